@@ -1,0 +1,1 @@
+"""A judge for board wargames played by email."""

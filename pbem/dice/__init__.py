@@ -1,0 +1,1 @@
+"""Dice that are a function of the record."""

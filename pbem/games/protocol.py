@@ -1,0 +1,164 @@
+"""The one protocol between the judge and a game.
+
+A game is a pure state machine: state, orders and dice in; a new state and events out. The state is
+public. What is secret is always an order, and the judge keeps those between steps.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from pbem.dice.source import Dice
+from pbem.games.reading.problems import Line, Problem
+
+Data = dict[str, Any]
+"""Plain data that survives a trip through JSON."""
+
+S = TypeVar("S")
+
+
+class BadSetup(Exception):
+    """A scenario, option, seat or position that no game can be made from. The text names the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """One order in canonical form. The text is all that a game acts on, and all that the record keeps."""
+
+    seat: str
+    text: str
+    line: Line
+    ref: str = ""  # given by whoever keeps the record; unique in a game
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Every line of a mail, accounted for."""
+
+    orders: tuple[Order, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    chat: tuple[Line, ...] = ()  # taken as small talk; the sender is told, nobody else
+    said: tuple[str, ...] = ()  # under `Say:`, for everyone
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """One mail's orders, and what else a game needs to carry them out."""
+
+    orders: tuple[Order, ...]
+    held: tuple[Order, ...] = ()  # everyone's orders from earlier steps, oldest first
+    answers: frozenset[str] = frozenset()  # the open decisions that the sender had been told of
+    people: tuple[frozenset[str], ...] = ()  # seats that one person holds together
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    kind: str
+    data: Data = field(default_factory=dict)
+    audience: tuple[str, ...] | None = None  # the seats that may see it; None is everyone
+
+
+@dataclass(frozen=True, slots=True)
+class HandBack:
+    """Orders that were accepted but can no longer be carried out. Only their seat sees them."""
+
+    seat: str
+    orders: tuple[Order, ...]
+    problems: tuple[Problem, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Generic[S]):
+    """A step's result. An order that is neither used nor held stays secret for good."""
+
+    state: S
+    events: tuple[Event, ...] = ()
+    used: tuple[Order, ...] = ()  # new or held orders that took effect, which the record now reveals
+    held: tuple[Order, ...] = ()  # all that stay in force; a standing order can be both used and held
+    handed_back: tuple[HandBack, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """An answer that is ready to send."""
+
+    text: str
+    meaning: str
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """Something that only players can settle: a turn, a defence, a sealed order."""
+
+    id: str  # the same for as long as it is open; the judge records the step that opened it
+    seats: tuple[str, ...]
+    title: str  # a few words for a subject line: "Germany to move"
+    prompt: str
+    choices: tuple[Choice, ...]
+    default: str  # the orders that stand in for a silent seat
+    awaited: bool = True  # False while it is open but waits on another decision
+
+
+class Game(Protocol[S]):
+    """The rules of one game, with its scenario and options. No method changes its arguments."""
+
+    @property
+    def kind(self) -> str:
+        """The name of the rule set, and of its folder of templates."""
+
+    @property
+    def version(self) -> int:
+        """Goes up whenever the same orders and dice could give another result."""
+
+    @property
+    def seats(self) -> tuple[str, ...]: ...
+
+    def setup(self, dice: Dice) -> Outcome[S]: ...
+
+    def read(self, text: str, state: S, seats: Sequence[str]) -> Reading:
+        """Text from the holder of `seats` to orders. The state only tells whose orders they are."""
+
+    def write(self, orders: Sequence[Order]) -> str:
+        """Orders as a mail that is ready to edit and send."""
+
+    def foresee(self, state: S, submission: Submission) -> Sequence[Problem]:
+        """Every problem that no dice could mend, in the orders after the first die too."""
+
+    def apply(self, state: S, submission: Submission, dice: Dice) -> Outcome[S]:
+        """Raises Refused only before the first die; after it, what does not fit is handed back."""
+
+    def decisions(self, state: S) -> Sequence[Decision]:
+        """What is open. Nothing is, once the game is over."""
+
+    def faults(self, state: S) -> Sequence[str]:
+        """Why this position could never arise; empty for a sound one."""
+
+    def summary(self, state: S) -> Data:
+        """The position for programs. It has at least `round`, `turn`, `waiting_for` and `winner`."""
+
+    def view(self, state: S, seats: Sequence[str]) -> Data:
+        """What the game's templates show to the holder of `seats`."""
+
+    def dump(self, state: S) -> Data: ...
+
+    def load(self, data: Data) -> S:
+        """Opens what `dump` gave, in this release or any earlier one."""
+
+
+class Bot(Protocol[S]):
+    def __call__(self, state: S, decision: Decision, seat: str) -> str:
+        """A mail that answers the decision, written from the public position alone."""
+
+
+class RuleSet(Protocol):
+    """What a game's package offers before any game exists."""
+
+    @property
+    def options(self) -> Mapping[str, str]:
+        """Each option's name and one-line summary."""
+
+    def create(self, scenario: Data, options: Mapping[str, str], seats: Sequence[str]) -> Game[Any]:
+        """Raises BadSetup. An option given without a value is "on". A scenario with seats of its own
+        ignores `seats`, which are the names that the GM gave."""
+
+    def bot(self, game: Game[Any]) -> Bot[Any] | None: ...

@@ -1,0 +1,1 @@
+"""Words, counts, names and problems: what every game needs to read orders."""

@@ -1,0 +1,65 @@
+"""What is wrong with an order, in a form that a player can act on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A line of a mail as the player typed it, numbered from 1."""
+
+    number: int
+    text: str
+
+
+class Fault(StrEnum):
+    UNREADABLE = "unreadable"
+    AMBIGUOUS = "ambiguous"
+    ILLEGAL = "illegal"
+    LATE = "late"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    code: str  # tests match the code, so the wording can improve
+    reason: str
+    fix: str
+    rule: str = ""
+    fault: Fault = Fault.ILLEGAL
+    line: Line | None = None
+
+    @property
+    def message(self) -> str:
+        rule = f" ({self.rule})" if self.rule else ""
+        return f"{self.reason}{rule} {self.fix}"
+
+
+class Refused(Exception):
+    """Orders that cannot be carried out. Nothing has changed."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(" ".join(problem.message for problem in self.problems))
+
+
+def illegal(code: str, reason: str, fix: str, rule: str = "") -> Refused:
+    return Refused([Problem(code, reason, fix, rule)])
+
+
+def unreadable(code: str, reason: str, fix: str) -> Refused:
+    return Refused([Problem(code, reason, fix, fault=Fault.UNREADABLE)])
+
+
+def ambiguous(code: str, reason: str, fix: str) -> Refused:
+    return Refused([Problem(code, reason, fix, fault=Fault.AMBIGUOUS)])
+
+
+def late(line: Line) -> Problem:
+    return Problem(
+        "late",
+        "Your mail answers an older message, and the game has moved on since.",
+        "Look at the position as it is now, then send your orders in reply to this mail.",
+        fault=Fault.LATE,
+        line=line,
+    )
