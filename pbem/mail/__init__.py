@@ -1,0 +1,1 @@
+"""IMAP in, SMTP out, and MIME to new text. Knows no game."""

@@ -1,0 +1,143 @@
+"""HTML to the lines that its writer saw."""
+
+import re
+from dataclasses import dataclass, replace
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from pbem.mail.charsets import tidy
+from pbem.mail.limits import MAX_TAGS, PastLimit
+from pbem.mail.lines import BodyLine, Voice, check_count
+
+_UNSEEN = {"head", "style", "script", "title", "template", "-comment"}
+_CELLS = {"td", "th"}
+_BLOCKS = {
+    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt"),
+    *("fieldset", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main"),
+    *("ol", "p", "pre", "section", "summary", "table", "tr", "ul"),
+}
+# An HTML parser reopens each unclosed formatting element in every later paragraph, which multiplies
+# a small mail into millions of nodes. They mean nothing here, so they are parsed as spans.
+_FORMATTING = re.compile(r"<(/?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.I)
+# Word's list bullets are text, and include the letter o and numbers.
+_HIDDEN = re.compile(r"display:none|mso-list:ignore")
+_RULED = re.compile(r"border-left(?:-style|-width)?:(?!none|0)|border-style:nonenonenonesolid")
+# Outlook and Yahoo set no bounds to a quote that a reply cannot be typed inside: these only start one.
+_STARTS_QUOTE = re.compile(r"divrplyfwdmsg|yahoo_quoted|olk_src_body_section|reference-message-container")
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    voice: Voice = Voice.OWN
+    preformatted: bool = False
+
+
+class _Page:
+    """Gathers text into lines. A block's edge ends a line only once more text comes."""
+
+    def __init__(self) -> None:
+        self.lines: list[BodyLine] = []
+        self._pieces: list[str] = []
+        self._voice = Voice.OWN
+        self._at_edge = False
+        self._in_new_cell = False
+
+    def write(self, text: str, context: _Context) -> None:
+        if not context.preformatted:
+            text = re.sub(r"[ \t\r\n\f]+", " ", text)
+        for number, piece in enumerate(text.split("\n")):
+            if number:
+                self.line_break()
+            if not context.preformatted and (
+                self._at_edge or not self._pieces or self._pieces[-1][-1] == " "
+            ):
+                piece = piece.lstrip(" ")
+            if piece:
+                if self._at_edge or context.voice is not self._voice:
+                    self.end_line()
+                self._pieces.append(piece)
+                self._voice, self._in_new_cell = context.voice, False
+
+    def edge(self) -> None:
+        self._at_edge = not self._in_new_cell
+
+    def cell(self) -> None:
+        """A row is one line, even where each cell holds a paragraph."""
+        if self._pieces:
+            self._pieces.append(" ")
+            self._at_edge, self._in_new_cell = False, True
+
+    def line_break(self) -> None:
+        if self._at_edge:
+            self.end_line()
+        if not self._pieces:
+            self.lines.append(BodyLine(""))
+        self.end_line()
+
+    def end_line(self) -> None:
+        if self._pieces:
+            self.lines += [BodyLine(line, self._voice) for line in tidy("".join(self._pieces)).split("\n")]
+        self._pieces, self._at_edge, self._in_new_cell = [], False, False
+        check_count(len(self.lines))
+
+
+def html_lines(html: str) -> list[BodyLine]:
+    if html.count("<") - html.count("</") > MAX_TAGS or html.count("</") > MAX_TAGS:
+        raise PastLimit(MAX_TAGS, "HTML elements")
+    tree = LexborHTMLParser(_FORMATTING.sub(r"<\1span", html))
+    has_blockquote = tree.css_first("blockquote") is not None
+    page = _Page()
+    # A stack of its own, since a mail can nest deeper than Python's. A tag's name stands for its end.
+    stack: list[tuple[LexborNode | str, _Context]] = [(tree.body, _Context())] if tree.body else []
+    while stack:
+        node, context = stack.pop()
+        if isinstance(node, str):
+            _close(page, node)
+        elif node.tag == "-text":
+            page.write(node.text_content or "", context)
+        elif node.tag and node.tag not in _UNSEEN and (inner := _open(page, node, context, has_blockquote)):
+            stack.append((node.tag, context))
+            stack += [(child, inner) for child in reversed(list(node.iter(include_text=True)))]
+    page.end_line()
+    return page.lines
+
+
+def _open(page: _Page, node: LexborNode, context: _Context, has_blockquote: bool) -> _Context | None:
+    """The context of the element's children, or None if they do not show."""
+    attributes = {name: (value or "").lower() for name, value in node.attributes.items()}
+    style = "".join(attributes.get("style", "").split())
+    names = f"{attributes.get('class', '')} {attributes.get('id', '')}"
+    if _HIDDEN.search(style):
+        return None
+    if node.tag == "br":
+        page.line_break()
+    elif node.tag in _CELLS:
+        page.cell()
+    elif node.tag == "tr" or _STARTS_QUOTE.search(names):
+        page.end_line()
+        if node.tag != "tr":
+            page.lines.append(BodyLine("-----Original Message-----", context.voice))
+    elif node.tag in _BLOCKS:
+        page.edge()
+    if node.tag in {"pre", "textarea"} or re.search(r"white-space(?:-collapse)?:pre", style):
+        context = replace(context, preformatted=True)
+    if node.tag == "blockquote":
+        voice = _blockquote(attributes.get("type", ""), names, style)
+    else:
+        # Where Gmail's container has a blockquote, what stands beside that is an inline reply.
+        voice = Voice.INSET if "gmail_quote" in names and not has_blockquote else Voice.OWN
+    return context if voice is Voice.OWN or context.voice is Voice.QUOTED else replace(context, voice=voice)
+
+
+def _close(page: _Page, tag: str) -> None:
+    if tag == "tr":
+        page.end_line()
+    elif tag in _BLOCKS:
+        page.edge()
+
+
+def _blockquote(kind: str, names: str, style: str) -> Voice:
+    if kind == "cite" or re.search(r"_quote|iosymail", names) or _RULED.search(style):
+        return Voice.QUOTED
+    # What the Indent button of Gmail and Apple Mail makes.
+    return Voice.OWN if "40px" in style and "border" in style else Voice.INSET

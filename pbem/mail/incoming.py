@@ -1,0 +1,92 @@
+"""One received mail: who sent it, and what they newly wrote."""
+
+import codecs
+import re
+from dataclasses import dataclass, field, replace
+
+from pbem.mail import limits
+from pbem.mail.addresses import addresses_in, parse_address, tag_of
+from pbem.mail.automatic import why_automatic
+from pbem.mail.headers import Headers, decode_words
+from pbem.mail.limits import PastLimit
+from pbem.mail.parts import read_parts
+from pbem.mail.quotes import part
+
+_RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """The subject, tags and headers hold the sender's key, so no repr shows them."""
+
+    sender: str  # the bare From address; "" if there is none, or several
+    subject: str = field(repr=False)
+    message_id: str
+    tags: tuple[str, ...] = field(repr=False)  # the +tags of its recipients
+    headers: bytes = field(repr=False)
+    text: str = ""  # the new text: the body's, then that of each attached text file
+    signature: str = ""  # below `--`, and whatever may or may not be a quote: never orders, but may hide some
+    unread: tuple[str, ...] = ()  # the names of attachments that are neither plain text nor pictures
+    automatic: str = ""  # why it must never be answered or played
+    refusal: str = ""  # a sentence that names the limit it is past; there is then no text
+
+
+def read_mail(raw: bytes) -> Incoming:
+    """Never raises, and takes time in line with the mail's size."""
+    # As an editor may have saved it, for `pbem deliver`.
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(raw) <= limits.MAX_BYTES:
+        raw = raw.decode("utf-16", "replace").encode()
+    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    headers = Headers(raw)
+    sender, subject = _sender(headers), decode_words(headers.first("subject"))
+    mail = Incoming(
+        sender=sender,
+        subject=subject,
+        message_id=_message_id(headers.first("message-id")),
+        tags=_tags(headers),
+        headers=headers.block,
+        automatic=why_automatic(headers, sender, subject),
+    )
+    try:
+        return _with_text(mail, raw)
+    except PastLimit as limit:
+        return replace(mail, refusal=str(limit))
+    except Exception:  # the email package raises many kinds of error on malformed MIME
+        return replace(mail, refusal="This mail is too damaged to read. Please send it again as plain text.")
+
+
+def _with_text(mail: Incoming, raw: bytes) -> Incoming:
+    if len(raw) > limits.MAX_BYTES or raw.startswith(limits.OVERSIZE_MARK):
+        raise PastLimit(limits.MAX_MEGABYTES, "MB in size")
+    if len(mail.headers) > limits.MAX_HEADER_BYTES:
+        raise PastLimit(limits.MAX_HEADER_BYTES, "bytes of headers")
+    parts = read_parts(raw)
+    parted = [part(lines) for lines in (parts.body, *parts.files)]
+    text = [line for each in parted for line in each.text]
+    signature = [line for each in parted for line in each.signature]
+    if len(text) + len(signature) > limits.MAX_LINES:
+        raise PastLimit(limits.MAX_LINES, "lines of new text")
+    if any(len(line) > limits.MAX_LINE_LENGTH for line in text + signature):
+        raise PastLimit(limits.MAX_LINE_LENGTH, "characters in a line")
+    return replace(mail, text="\n".join(text), signature="\n".join(signature), unread=tuple(parts.unread))
+
+
+def _sender(headers: Headers) -> str:
+    try:
+        (written,) = headers.all("from")
+        return parse_address(written)
+    except ValueError:
+        return ""
+
+
+def _message_id(value: str) -> str:
+    found = re.search(r"<[^<>]+>", value)
+    return (found[0] if found else value).replace(" ", "")
+
+
+def _tags(headers: Headers) -> tuple[str, ...]:
+    values = (value for name in _RECIPIENT_HEADERS for value in headers.all(name))
+    tags = (tag_of(address) for value in values for address in addresses_in(value))
+    return tuple(dict.fromkeys(tag for tag in tags if tag))

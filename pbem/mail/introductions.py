@@ -1,0 +1,84 @@
+"""The lines that clients put before a quote. They hold the key, and dates that look like counts."""
+
+import re
+from collections.abc import Sequence
+
+_LONGEST = 400  # no longer line is looked at, which bounds the cost of every pattern here
+
+_ADDRESS = re.compile(r"\w@\w")
+_DATE = re.compile(r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\d\D{1,16}20\d\d(?!\d)|(?<!\d)20\d\d\D{1,3}\d")
+_WROTE = re.compile(
+    r"\b(?:wrote|writes|quoting|schrieb|schreibt|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti"
+    r"|napisał\w*|pisze|napsal\w*|írta|yazd\u0131|scris|έγραψε|написал\w*|пишет|писал\w*)\b"
+    r"|写道|寫道|書きました|のメール|작성",
+    re.IGNORECASE,
+)
+_ENDS_IN_COLON = re.compile(r"[:\uff1a]$")
+_BANNER = re.compile(
+    r"[-_]{2,} ?(?:(?:original|forwarded|reply) message|message (?:d.origine|original|transféré)"
+    r"|(?:ursprüngliche |original-?|weitergeleitete )nachricht|mensa[jg]em? (?:original|reenviado)"
+    r"|messaggio originale|oorspronkelijk bericht|ursprungligt meddelande"
+    r"|(?:исходное|пересылаемое) сообщение|原始邮件|元のメッセージ)"
+    r" ?[-_]{2,}|begin forwarded message:$",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"\*?([^\W\d][^:\uff1a*]{0,24}?) ?\*?[:\uff1a]")
+_FROM = set("from|von|de|da|van|från|fra|od|от|lähettäjä|feladó|差出人|发件人|寄件者|보낸 사람".split("|"))  # noqa: SIM905
+_SENT_OR_SUBJECT = re.compile(
+    "sent|date|gesendet|datum|envoyé|enviad[oa](?: el| em)?|fecha|inviato|data|verzonden|skickat|sendt"
+    "|wysłano|отправлено|дата|送信日時|发送时间|subject|betreff|objet|asunto|assunto|oggetto|onderwerp|ämne"
+    "|emne|aihe|temat|předmět|tárgy|тема|件名|主题|主旨|제목"
+)
+
+
+def is_banner(line: str) -> bool:
+    """`-----Original Message-----` and its like."""
+    return bool(_BANNER.match(line))
+
+
+def attribution(lines: Sequence[str], before_quote: bool) -> bool:
+    """Whether these lines, all of them, are one "On Friday, the judge wrote:", in any language."""
+    text = " ".join(lines)
+    if len(text) > _LONGEST or not all(lines):
+        return False
+    address, date, wrote = (bool(sign.search(text)) for sign in (_ADDRESS, _DATE, _WROTE))
+    if not _ENDS_IN_COLON.search(text):
+        return len(lines) == 1 and before_quote and address and date and wrote
+    if len(lines) > 1:
+        # The line above a whole attribution is the player's, so a wrapped one must start with its date or
+        # address, and must not be whole without that line.
+        rest = " ".join(lines[1:])
+        starts = _DATE.search(lines[0]) or (_ADDRESS.search(lines[0]) and not _ADDRESS.search(rest))
+        whole = _DATE.search(rest) and _ADDRESS.search(rest)
+        if not starts or whole or any(_ENDS_IN_COLON.search(line) for line in lines[:-1]):
+            return False
+    if address + date + wrote >= 2:
+        return True
+    bare = wrote and len(text.split()) <= 4 and not re.search(r"\d", text)
+    return before_quote and len(lines) == 1 and (bare or address)
+
+
+def header_block(lines: Sequence[str], before_quote: bool) -> int:
+    """How many of these lines are a From, Sent, To and Subject block that starts at the first; or 0.
+
+    `before_quote` says that a quote starts straight after them, which vouches for an unknown language.
+    """
+    labels = [_label(line) for line in lines]
+    if not labels or not labels[0]:
+        return 0
+    end = lines.index("") if "" in lines else len(lines)
+    if end == 1:  # a client that makes each line a paragraph
+        end = next((n for n in range(2, len(lines), 2) if not labels[n] or lines[n - 1]), len(lines))
+    named = [label for label in labels[:end] if label]
+    known = sum(bool(_SENT_OR_SUBJECT.fullmatch(label)) for label in named)
+    if labels[0] in _FROM:
+        return end if known >= 2 or (known and _ADDRESS.search("".join(lines[:end]))) else 0
+    if _SENT_OR_SUBJECT.fullmatch(labels[0]):
+        return end if known >= 2 and _FROM.intersection(named) else 0
+    dated = len(named) >= 3 and _ADDRESS.search(lines[0]) and _DATE.search(" ".join(lines[1:3]))
+    return end if dated and before_quote and not any(lines[end:]) and not _FROM.intersection(named) else 0
+
+
+def _label(line: str) -> str:
+    found = _LABEL.match(line) if len(line) <= _LONGEST else None
+    return found[1].lower() if found else ""

@@ -1,0 +1,135 @@
+"""Finding the body and the attached text files among a mail's MIME parts."""
+
+from dataclasses import dataclass, field
+from email.feedparser import BytesFeedParser
+from email.message import Message
+from email.policy import Compat32
+from email.utils import collapse_rfc2231_value
+from typing import Any, cast
+
+from pbem.mail.charsets import decode, tidy
+from pbem.mail.headers import decode_words
+from pbem.mail.html_text import html_lines
+from pbem.mail.limits import MAX_DEPTH, MAX_PARTS, MAX_RAW_LINES, MAX_TEXT, PastLimit
+from pbem.mail.lines import BodyLine, check_count, plain_lines
+
+_LONGEST_HEADER = 2_000
+_NEVER_ORDERS = ("image/", "application/pgp-", "application/pkcs7-signature", "application/x-pkcs7-signature")
+
+
+@dataclass(slots=True)
+class Parts:
+    body: list[BodyLine] = field(default_factory=list)
+    files: list[list[BodyLine]] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+
+
+class _ShortHeaders(Compat32):
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        # The time that the email package takes over a header's parameters grows with its square.
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:_LONGEST_HEADER]
+
+
+class _Part(Message):
+    """Stops the parser as soon as a mail is too deep or has too many parts."""
+
+    def __init__(self, policy: Any = None) -> None:
+        super().__init__(policy)
+        self.depth = 0
+        self.all_parts: list[Message] = []
+        self.children: list[_Part] = []
+
+    def attach(self, payload: Any) -> None:
+        payload.depth, payload.all_parts = self.depth + 1, self.all_parts
+        self.all_parts.append(payload)
+        self.children.append(payload)
+        if payload.depth > MAX_DEPTH:
+            raise PastLimit(MAX_DEPTH, "levels of MIME parts")
+        if len(self.all_parts) > MAX_PARTS:
+            raise PastLimit(MAX_PARTS, "MIME parts")
+        super().attach(payload)
+
+    def parameter(self, name: str, header: str = "content-type") -> str:
+        try:
+            return collapse_rfc2231_value(self.get_param(name, "", header))
+        except (TypeError, ValueError):  # malformed RFC 2231 continuations
+            return ""
+
+
+def read_parts(raw: bytes) -> Parts:
+    """Raises PastLimit."""
+    if raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n") > MAX_RAW_LINES:
+        raise PastLimit(MAX_RAW_LINES, "lines, attachments included")
+    parser = BytesFeedParser(_Part, policy=_ShortHeaders())
+    parser.feed(raw)
+    return _Reader().read(cast(_Part, parser.close()))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._characters = 0
+        self._lines = 0
+
+    def read(self, part: _Part) -> Parts:
+        kind = part.get_content_type()
+        if not (kind.startswith("multipart/") and part.children):
+            return self._leaf(part, kind)
+        if kind == "multipart/alternative":
+            return self._best(part.children)
+        # Apple Mail cuts the body into several parts, around each attachment.
+        whole = Parts()
+        for child in map(self.read, part.children):
+            whole.body += child.body
+            whole.files += child.files
+            whole.unread += child.unread
+        return whole
+
+    def _best(self, alternatives: list[_Part]) -> Parts:
+        """HTML is what the player saw. The plain text made from it is wrapped, or has lost its line ends."""
+        best, failure = Parts(), None
+        rank = {"text/html": 0, "multipart/related": 0, "multipart/mixed": 0, "text/plain": 1}
+        for alternative in sorted(alternatives, key=lambda each: rank.get(each.get_content_type(), 2)):
+            try:
+                found = self.read(alternative)
+            except PastLimit as limit:
+                failure = limit
+                continue
+            if found.files or any(line.text.strip() for line in found.body):
+                return found
+            best.unread += found.unread
+        if failure:
+            raise failure
+        return best
+
+    def _leaf(self, part: _Part, kind: str) -> Parts:
+        name = part.parameter("filename", "content-disposition") or part.parameter("name")
+        name = " ".join(tidy(decode_words(name)).split())
+        attached = bool(name) or part.get_content_disposition() == "attachment"
+        # A multipart whose boundary never comes is read as the text that it is.
+        plain = (
+            kind == "text/plain" or kind.startswith("multipart/") or name.lower().endswith((".txt", ".text"))
+        )
+        if part.children or not (
+            plain or (kind == "text/html" and part.get_content_disposition() != "attachment")
+        ):
+            ignored = kind.startswith(_NEVER_ORDERS) or kind.endswith("vcard")
+            return Parts(unread=[] if ignored else [(name or tidy(kind))[:100]])
+        lines = self._text(part, plain)
+        self._lines += len(lines)
+        check_count(self._lines)
+        return Parts(files=[lines]) if attached and plain else Parts(body=lines)
+
+    def _text(self, part: _Part, plain: bool) -> list[BodyLine]:
+        if encoding := part.get("content-transfer-encoding"):
+            # The email package leaves the text encoded if this has so much as a space after it.
+            part.replace_header("content-transfer-encoding", str(encoding).partition(";")[0].strip())
+        data = part.get_payload(decode=True)
+        text = decode(data if isinstance(data, bytes) else b"", part.parameter("charset"))
+        self._characters += len(text)
+        if self._characters > MAX_TEXT:
+            raise PastLimit(MAX_TEXT, "characters of text")
+        if not plain:
+            return html_lines(text)
+        flowed, delsp = part.parameter("format").lower(), part.parameter("delsp").lower()
+        return plain_lines(text, flowed == "flowed", delsp == "yes")

@@ -1,0 +1,228 @@
+"""Parting what a player wrote from what their client quoted.
+
+Our own mails are full of order lines, so a quote must never pass as new text; and no order may be lost
+in silence. What could be either is set aside with the signature, where the judge can ask about it.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from pbem.mail.introductions import attribution, header_block, is_banner
+from pbem.mail.lines import BodyLine, Voice
+
+CUT_LINE = "=== Write your reply above this line ==="
+END_LINE = "=== End of the mail from the judge ==="
+
+_RULE = re.compile(r"[-_=]{5,}")
+_HALF_AN_ARROW = re.compile(r"\w ?(?:--?|==?|[\u2013\u2014])$")
+_FULL_LINE = 60  # clients wrap at 65 to 78 columns
+_HEADER_LINES = 14
+
+
+def _pattern(mark: str) -> re.Pattern[str]:
+    """Finds a mark even where a client has wrapped it, restyled its rules or run it into other text."""
+    words = r"[\s>]{1,12}".join(mark.strip("= ").split())
+    return re.compile(rf"(?:[=*_]{{1,8}}\s?)?{words}(?:[\s>]{{0,4}}=[=*_]{{0,8}})?")
+
+
+_MARKS = {CUT_LINE: _pattern(CUT_LINE), END_LINE: _pattern(END_LINE)}
+
+
+@dataclass(frozen=True, slots=True)
+class Parted:
+    text: list[str]
+    signature: list[str]
+
+
+def part(body: list[BodyLine]) -> Parted:
+    return _Parting(_settle_insets(_isolate_marks(_mark_quotes(body)))).run()
+
+
+def _mark_quotes(body: list[BodyLine]) -> list[BodyLine]:
+    """Reads the `>` marks, and mends what hard wrapping did to them."""
+    marked = [line.voice is Voice.QUOTED or line.text.lstrip().startswith(">") for line in body] + [False]
+    cut = next((n for n, line in enumerate(body) if _MARKS[CUT_LINE].search(line.text)), -1)
+    # Outlook, told to mark its quotes, wraps them afterwards and leaves the overflow unmarked.
+    overflows = any(is_banner(line.text.lstrip("> ")) for line in body[: max(cut, 0)]) and marked[cut]
+    lines: list[BodyLine] = []
+    for n, (text, voice) in enumerate(body):
+        text = text.rstrip()
+        above = body[n - 1].text.rstrip() if n else ""
+        if marked[n] and n and not marked[n - 1] and voice is Voice.OWN and n != cut:
+            ends_name = above.count("<") > above.count(">") and _is_tail_of_attribution(text)
+            if ends_name or (not marked[n + 1] and _is_wrapped_arrow(above, text, n < cut)):
+                gap = "" if ends_name or _HALF_AN_ARROW.search(above[-5:]) else " "
+                lines[-1] = BodyLine(lines[-1].text + gap + text.lstrip(), lines[-1].voice)
+                continue
+        overflow = overflows and n > cut and marked[n - 1] and marked[n + 1] and _overflowed(above, text)
+        lines.append(BodyLine(text, Voice.QUOTED if marked[n] or overflow else voice))
+    return lines
+
+
+def _is_tail_of_attribution(text: str) -> bool:
+    return len(text) < 30 and text.endswith(":")
+
+
+def _is_wrapped_arrow(above: str, text: str, before_cut: bool) -> bool:
+    if not re.match(r"> ?\w", text) or _MARKS[END_LINE].search(text):
+        return False
+    if _HALF_AN_ARROW.search(above[-5:]):
+        return True
+    return len(above) >= _FULL_LINE and above[-1] not in ".:!?" and (before_cut or " > " in above)
+
+
+def _overflowed(above: str, text: str) -> bool:
+    return bool(text) and len(above) <= 78 and len(above) + 1 + len(text.split()[0]) > 72
+
+
+def _isolate_marks(lines: list[BodyLine]) -> list[BodyLine]:
+    """Gives each cut line and end line a line of its own, exactly as we wrote it."""
+    for mark, pattern in _MARKS.items():
+        isolated: list[BodyLine] = []
+        pending = lines[::-1]
+        while pending:
+            text, voice = pending.pop()
+            if pending and len(text) < 200 and not pattern.fullmatch(pending[-1].text.lstrip("> ")):
+                across = pattern.search(f"{text}\n{pending[-1].text[:200]}")
+                if across and across.start() < len(text) < across.end():
+                    text += " " + pending.pop().text
+            before, *afters = pattern.split(text)
+            if before.strip("> ") or not afters:
+                isolated.append(BodyLine(before.rstrip(), voice))
+            for after in afters:
+                isolated += [BodyLine(piece, voice) for piece in (mark, after.strip()) if piece]
+        lines = isolated
+    return lines
+
+
+def _settle_insets(lines: list[BodyLine]) -> list[BodyLine]:
+    """Insets are the quote if they look like it, and the player's own if the quote is elsewhere."""
+    insets = [n for n, line in enumerate(lines) if line.voice is Voice.INSET]
+    if not insets:
+        return lines
+    above = next((line.text.strip() for line in reversed(lines[: insets[0]]) if line.text), "")
+    held = [n for n in insets if lines[n].text in _MARKS]
+    if held or attribution([above], before_quote=True):
+        # Insets well above the cut line are indented orders.
+        start = held[0] if held and lines[held[0]].text == CUT_LINE else 0
+        while start and (lines[start - 1].voice is Voice.INSET or not lines[start - 1].text):
+            start -= 1
+    elif any(line.voice is Voice.QUOTED or line.text == CUT_LINE for line in lines):
+        start = len(lines)
+    else:
+        return lines
+    for n in insets:
+        lines[n] = BodyLine(lines[n].text, Voice.QUOTED if n >= start else Voice.OWN)
+    return lines
+
+
+class _Parting:
+    """One pass down the lines."""
+
+    def __init__(self, lines: list[BodyLine]) -> None:
+        self._lines = lines
+        self._bare = [line.text.strip() for line in lines]
+        self._text: list[str] = []
+        self._aside: list[str] = []
+        self._into = self._text
+        self._since_quote = 0
+        unmarked = [n for n, line in enumerate(lines) if line.voice is not Voice.QUOTED]
+        self._last_cut = max((n for n in unmarked if self._bare[n] == CUT_LINE), default=-1)
+        self._last_end = max((n for n in unmarked if self._bare[n] == END_LINE), default=-1)
+        self._last_quoted = max((n for n in range(len(lines)) if self._is_quoted(n)), default=-1)
+        self._next_filled = list(range(len(lines) + 1))
+        for n in reversed(range(len(lines))):
+            if not self._bare[n]:
+                self._next_filled[n] = self._next_filled[n + 1]
+
+    def run(self) -> Parted:
+        n = 0
+        while n < len(self._lines):
+            n = self._step(n)
+        return Parted(_trimmed(self._text), _trimmed(self._aside))
+
+    def _step(self, n: int) -> int:
+        text, voice = self._lines[n]
+        if voice is Voice.QUOTED:
+            return self._resume(n + 1)
+        if self._bare[n] == CUT_LINE:
+            return self._skip_unmarked(n)
+        if self._bare[n] == END_LINE:
+            # The top of the quote was deleted, so nothing shows where the player's words stop.
+            self._aside += self._text[self._since_quote :]
+            del self._text[self._since_quote :]
+            return self._resume(n + 1)
+        end, has_headers = self._introduction(n)
+        if end > n:
+            return self._after_introduction(end, has_headers)
+        if self._bare[n] == "--":
+            self._into = self._aside
+        else:
+            (self._aside if voice is Voice.INSET else self._into).append(text)
+        return n + 1
+
+    def _resume(self, n: int) -> int:
+        self._into, self._since_quote = self._text, len(self._text)
+        return n
+
+    def _after_introduction(self, n: int, has_headers: bool) -> int:
+        while self._into and (not self._into[-1] or _RULE.fullmatch(self._into[-1].strip())):
+            self._into.pop()
+        if n == len(self._lines) or self._is_quoted(n):
+            return self._resume(n)
+        if max(self._last_cut, self._last_end) >= n:
+            return self._skip_unmarked(n)
+        if not has_headers and self._last_quoted > n:
+            return self._resume(n)  # typed between the attribution and its quote
+        if has_headers and self._text:
+            return len(self._lines)  # a reply above somebody else's mail
+        # Somebody else's mail, or orders below a quote that was deleted.
+        self._into = self._aside
+        return n
+
+    def _skip_unmarked(self, n: int) -> int:
+        if self._last_end < n:
+            return len(self._lines)
+        # In a quote of the player's own earlier reply, what follows our mail may be that reply's orders.
+        nested = self._last_cut > n and any(self._introduction(k)[0] > k for k in range(n, self._last_cut))
+        self._resume(n)
+        if nested:
+            self._into = self._aside
+        return self._last_end + 1
+
+    def _introduction(self, start: int) -> tuple[int, bool]:
+        """Where the banner, headers and attribution that start here end; whether more than an attribution."""
+        n, has_headers = start, False
+        for _ in range(4):
+            if n == len(self._lines) or not self._bare[n] or self._starts_quote(n):
+                break
+            window = self._window(n)
+            before_quote = self._starts_quote(self._next_filled[n + len(window)])
+            if length := int(is_banner(window[0])) or header_block(window, before_quote):
+                has_headers = True
+            elif not (length := self._attribution(n, window)):
+                break
+            n = self._next_filled[n + length]
+        return n, has_headers
+
+    def _attribution(self, n: int, window: list[str]) -> int:
+        for length in range(1, min(3, len(window)) + 1):
+            if attribution(window[:length], self._starts_quote(self._next_filled[n + length])):
+                return length
+        return 0
+
+    def _window(self, n: int) -> list[str]:
+        ahead = range(n, min(n + _HEADER_LINES, len(self._lines)))
+        return [self._bare[k] for k in takewhile(lambda k: not self._starts_quote(k), ahead)]
+
+    def _is_quoted(self, n: int) -> bool:
+        return self._lines[n].voice is Voice.QUOTED
+
+    def _starts_quote(self, n: int) -> bool:
+        return n < len(self._lines) and (self._is_quoted(n) or self._bare[n] == CUT_LINE)
+
+
+def _trimmed(lines: list[str]) -> list[str]:
+    filled = [n for n, line in enumerate(lines) if line]
+    return lines[filled[0] : filled[-1] + 1] if filled else []

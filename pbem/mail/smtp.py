@@ -1,0 +1,122 @@
+"""Sending mail."""
+
+import re
+import smtplib
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from email.message import EmailMessage
+from typing import Self
+
+from pbem.mail.addresses import parse_address
+from pbem.mail.errors import TIMEOUT, MailTrouble, Rejected, Troubles
+from pbem.settings import Server
+
+_CLOSING, _TOO_BIG = 421, 552
+_LOGIN_CODES = {530, 534, 535, 538}  # RFC 4954
+# Servers often hold back a complaint about the sender until a recipient is named, or the data has come.
+_NEEDS_LOGIN = re.compile(
+    rb"authenticat\w+ (is )?(required|first)|not (authenticated|logged in)|client host rejected"
+    rb"|relay\w* (access )?(is )?(denied|not (permitted|allowed))|(unable|not permitted) to relay",
+    re.IGNORECASE,
+)
+_BAD_SENDER = re.compile(rb"sender (address rejected|verify failed)|send ?as ?denied", re.IGNORECASE)
+_OVER_QUOTA = re.compile(rb"sending (limit|quota)|submission ?quota", re.IGNORECASE)
+
+
+class Sender:
+    """One connection, logged in if the server's settings have a user. Every failure is a MailTrouble."""
+
+    _smtp: smtplib.SMTP
+
+    def __init__(self, server: Server, timeout: float = TIMEOUT) -> None:
+        self._server = server
+        self._timeout = timeout
+        self._troubles = Troubles("SMTP", server, timeout)
+
+    def __enter__(self) -> Self:
+        host, port = self._server.host, self._server.port
+        try:
+            # Without a name of its own smtplib asks DNS for one, with no timeout.
+            if self._server.security == "tls":
+                context = ssl.create_default_context()
+                self._smtp = smtplib.SMTP_SSL(host, port, "localhost", timeout=self._timeout, context=context)
+            else:
+                self._smtp = smtplib.SMTP(host, port, "localhost", timeout=self._timeout)
+        except (OSError, ValueError) as error:
+            raise self._troubles.explain(error) from None
+        with self._closing_on_trouble():
+            self._greet()
+            if self._server.user:
+                self._log_in()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):
+            self._smtp.quit()
+        self._smtp.close()
+
+    def send(self, message: EmailMessage) -> None:
+        """Sends to the one address in To. Raises Rejected if only this message is at fault."""
+        try:
+            sender, recipient = (parse_address(str(message.get(name, ""))) for name in ("From", "To"))
+        except ValueError as error:
+            raise Rejected(self._troubles.line("was not given a mail", reply=error), True) from None
+        data = message.as_bytes(policy=message.policy.clone(linesep="\r\n"))
+        with self._closing_on_trouble():
+            try:
+                self._smtp.sendmail(sender, [recipient], data)
+            except smtplib.SMTPRecipientsRefused as error:
+                raise self._refusal(sender, recipient, *error.recipients[recipient]) from None
+            except (smtplib.SMTPSenderRefused, smtplib.SMTPDataError) as error:
+                reply = error.smtp_error if isinstance(error.smtp_error, bytes) else error.smtp_error.encode()
+                of_sender = isinstance(error, smtplib.SMTPSenderRefused) and error.smtp_code != _TOO_BIG
+                raise self._refusal(sender, recipient, error.smtp_code, reply, of_sender) from None
+
+    def _greet(self) -> None:
+        if self._smtp.sock:
+            own = self._smtp.sock.getsockname()[0]
+            self._smtp.local_hostname = f"[IPv6:{own}]" if ":" in own else f"[{own}]"
+        self._smtp.ehlo_or_helo_if_needed()
+        if self._server.security == "starttls":
+            if not self._smtp.has_extn("starttls"):
+                raise self._troubles.trouble("does not offer STARTTLS", "PORT", "SECURITY")
+            self._smtp.starttls(context=ssl.create_default_context())
+            self._smtp.ehlo()
+
+    def _log_in(self) -> None:
+        user, password = self._troubles.login()
+        if not self._smtp.has_extn("auth"):
+            raise self._troubles.trouble("offers no login on this connection", "USER", "SECURITY")
+        try:
+            self._smtp.login(user, password)
+        except smtplib.SMTPAuthenticationError as error:
+            raise self._troubles.login_refused(error.smtp_error) from None
+
+    def _refusal(
+        self, sender: str, recipient: str, code: int, reply: bytes, of_sender: bool = False
+    ) -> MailTrouble:
+        said = b"%d %s" % (code, reply)
+        if code == _CLOSING or not 400 <= code < 600:
+            return self._troubles.trouble("dropped the connection", "HOST", reply=said)
+        if code in _LOGIN_CODES or _NEEDS_LOGIN.search(reply):
+            return self._troubles.trouble("needs a login", "USER", "PASSWORD", "SECURITY", reply=said)
+        if _OVER_QUOTA.search(reply):
+            return self._troubles.trouble("takes no more mail from this account for now", "USER", reply=said)
+        if of_sender or _BAD_SENDER.search(reply):
+            return self._troubles.trouble(f"refused the sender {sender}", "PBEM_ADDRESS", "USER", reply=said)
+        return Rejected(self._troubles.line(f"refused the mail to {recipient}", reply=said), code >= 500)
+
+    @contextmanager
+    def _closing_on_trouble(self) -> Iterator[None]:
+        """Closes at once, so that leaving does not wait on a stalled server a second time."""
+        try:
+            yield
+        except Rejected:
+            raise
+        except MailTrouble:
+            self._smtp.close()
+            raise
+        except (OSError, ValueError) as error:  # smtplib's own errors are OSErrors
+            self._smtp.close()
+            raise self._troubles.explain(error) from None

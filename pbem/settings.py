@@ -1,0 +1,204 @@
+"""Settings from `.env` in the working directory and from the environment, which wins."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from dotenv.parser import parse_stream
+from pydantic import BaseModel, ConfigDict, SecretStr
+
+from pbem.mail.addresses import parse_address
+
+Security = Literal["tls", "starttls", "none"]
+T = TypeVar("T")
+
+DEFAULT_DB = Path("pbem.db")
+DEFAULT_POLL_SECONDS = 60.0
+MAX_POLL_SECONDS = 86_400
+PORTS: dict[str, dict[Security, int]] = {
+    "IMAP": {"tls": 993, "starttls": 143, "none": 143},
+    "SMTP": {"tls": 465, "starttls": 587, "none": 25},
+}
+
+
+class BadSettings(Exception):
+    """The text is one line that names every missing or bad variable."""
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+
+class Server(_Frozen):
+    host: str
+    port: int
+    user: str | None = None  # with no user there is no login
+    password: SecretStr = SecretStr("")
+    security: Security = "tls"
+
+
+class DeskSettings(_Frozen):
+    """Enough for the commands that touch only the database."""
+
+    address: str | None = None
+    db: Path = DEFAULT_DB
+    host_address: str | None = None
+    plus_addressing: bool = False
+
+
+class Settings(DeskSettings):
+    address: str
+    poll_seconds: float = DEFAULT_POLL_SECONDS
+    imap: Server
+    smtp: Server
+
+
+def load_desk_settings() -> DeskSettings:
+    variables = _Variables()
+    desk = _desk(variables)
+    variables.check()
+    return desk
+
+
+def load_settings() -> Settings:
+    variables = _Variables()
+    variables.require("PBEM_ADDRESS", "PBEM_IMAP_HOST", "PBEM_IMAP_PASSWORD", "PBEM_SMTP_HOST")
+    desk = _desk(variables)
+    poll_seconds = variables.get("PBEM_POLL_SECONDS", _seconds) or DEFAULT_POLL_SECONDS
+    imap = _server(variables, "IMAP", default_user=desk.address)
+    smtp = _server(variables, "SMTP", default_user=None)
+    if smtp.user:
+        variables.require("PBEM_SMTP_PASSWORD")
+    variables.check()
+    return Settings(**dict(desk), poll_seconds=poll_seconds, imap=imap, smtp=smtp)
+
+
+class _Variables:
+    """Collects every fault, so that a host can mend them all at once."""
+
+    def __init__(self) -> None:
+        self._missing: list[str] = []
+        self._faults: list[str] = []
+        self._values = self._read(Path(".env")) | dict(os.environ)
+
+    def _read(self, path: Path) -> dict[str, str]:
+        try:
+            # A folder of this name is somebody's virtual environment.
+            data = b"" if path.is_dir() else path.read_bytes()
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            raise BadSettings(f"Cannot read {path.absolute()}: {error.strerror}.") from None
+        values = {}
+        for binding in parse_stream(io.StringIO(_decode(data), newline=None)):
+            if binding.key and binding.value is not None:
+                values[binding.key.upper()] = binding.value
+            elif (binding.error or binding.key) and (name := re.search(r"PBEM_\w+", binding.original.string)):
+                # Never the line itself, which may hold a password.
+                self._faults.append(f"{name[0]} in .env is not written as NAME=value, with quotes in pairs")
+        return values
+
+    def require(self, *names: str) -> None:
+        self._missing += [name for name in names if not self._values.get(name, "").strip()]
+
+    def get(self, name: str, convert: Callable[[str], T]) -> T | None:
+        value = self._values.get(name, "")
+        if not name.endswith("_PASSWORD"):
+            # `docker --env-file` and cmd.exe leave the quotes on.
+            value = value.strip().strip("\"'\u201c\u201d\u2018\u2019").strip()
+        if not value:
+            return None
+        if re.search(r"[\x00-\x1f\x7f]", value):
+            self._faults.append(f"{name} holds a control character (put a backslash in single quotes)")
+            return None
+        try:
+            return convert(value)
+        except ValueError as error:
+            self._faults.append(f"{name}: {error}")
+            return None
+
+    def check(self) -> None:
+        missing = [f"{', '.join(self._missing)} must be set"] if self._missing else []
+        if faults := missing + self._faults:
+            raise BadSettings(f"Check .env or the environment: {'; '.join(faults)}.")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _desk(variables: _Variables) -> DeskSettings:
+    return DeskSettings(
+        address=variables.get("PBEM_ADDRESS", parse_address),
+        db=variables.get("PBEM_DB", _file) or DEFAULT_DB,
+        host_address=variables.get("PBEM_HOST_ADDRESS", parse_address),
+        plus_addressing=variables.get("PBEM_PLUS_ADDRESSING", _switch) or False,
+    )
+
+
+def _server(variables: _Variables, protocol: str, default_user: str | None) -> Server:
+    prefix = f"PBEM_{protocol}_"
+    security = variables.get(prefix + "SECURITY", _security) or "tls"
+    return Server(
+        host=variables.get(prefix + "HOST", _host) or "",
+        port=variables.get(prefix + "PORT", _port) or PORTS[protocol][security],
+        user=variables.get(prefix + "USER", str) or default_user,
+        password=variables.get(prefix + "PASSWORD", SecretStr) or SecretStr(""),
+        security=security,
+    )
+
+
+def _file(text: str) -> Path:
+    if "://" in text:
+        raise ValueError("give the path of a file, not a URL")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise ValueError(f"{text!r} names a home folder that does not exist") from None
+
+
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]+|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*", text):
+        # Not quoted, as a URL may hold a password.
+        raise ValueError("give only the server's name, such as mail.example.org, with no port or scheme")
+    return text
+
+
+def _port(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}", text) or not 0 < int(text) < 65536:
+        raise ValueError(f"{text!r} is not a port from 1 to 65535")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) <= MAX_POLL_SECONDS:
+        raise ValueError(f"{text!r} is not a number of seconds above 0 and up to {MAX_POLL_SECONDS}")
+    return float(text)
+
+
+def _security(text: str) -> Security:
+    match text.lower():
+        case "tls" | "ssl" | "ssl/tls":
+            return "tls"
+        case "starttls":
+            return "starttls"
+        case "none":
+            return "none"
+    raise ValueError(f"{text!r} is not tls, starttls or none")
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in {"on", "yes", "true", "1", "off", "no", "false", "0"}:
+        raise ValueError(f"{text!r} is not on or off")
+    return text.lower() in {"on", "yes", "true", "1"}

@@ -1,0 +1,30 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(params=["embedded", "dovecot"])
+def make_servers(request):
+    """`make_servers(addresses)` starts IMAP and SMTP servers on loopback, which stop when the test ends."""
+    from pbem.demo.servers import EmbeddedServers
+    from tests.servers import DovecotServers, dovecot_missing
+
+    if request.param == "dovecot" and (reason := dovecot_missing()):
+        if os.environ.get("PBEM_TEST_REQUIRE_DOVECOT") == "1":
+            pytest.fail(f"PBEM_TEST_REQUIRE_DOVECOT is 1, but {reason}")
+        pytest.skip(reason)
+    kind = DovecotServers if request.param == "dovecot" else EmbeddedServers
+    with ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(kind(*args, **options))

@@ -1,0 +1,149 @@
+"""Real Dovecot on loopback, behind the same interface as the embedded servers."""
+
+import grp
+import itertools
+import os
+import pwd
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from pbem.demo.post_office import HOST, PostOffice
+
+DOVECOT = shutil.which("dovecot", path=os.environ.get("PATH", "") + os.pathsep + "/usr/sbin")
+
+CONFIG = """
+base_dir = {home}/run
+state_dir = {home}/state
+log_path = {home}/log
+protocols = imap
+listen = {host}
+{ssl}
+disable_plaintext_auth = no
+auth_failure_delay = 0
+default_internal_user = {user}
+default_internal_group = {group}
+default_login_user = {user}
+first_valid_uid = 1
+first_valid_gid = 0
+mail_location = maildir:~/Maildir
+mail_fsync = never
+mail_max_userip_connections = 100
+passdb {{
+  driver = passwd-file
+  args = {home}/passwd
+}}
+userdb {{
+  driver = static
+  args = uid={uid} gid={gid} home={home}/mail/%Lu
+}}
+service anvil {{
+  chroot =
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {plain_port}
+  }}
+  inet_listener imaps {{
+    port = {tls_port}
+  }}
+}}
+"""
+
+
+def dovecot_missing():
+    """Why Dovecot cannot be used, or ""."""
+    if not DOVECOT or not any(Path(f"/usr/{lib}/dovecot/imap").exists() for lib in ("lib", "libexec")):
+        return "Dovecot's IMAP server is not installed (Debian: dovecot-imapd)"
+    version = subprocess.run([DOVECOT, "--version"], capture_output=True, text=True).stdout.strip()
+    return "" if version.startswith("2.3") else f"the tests configure Dovecot 2.3, and this is {version}"
+
+
+def free_port():
+    with socket.create_server((HOST, 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class DovecotServers(PostOffice):
+    """SMTP delivers into Maildirs, which Dovecot serves."""
+
+    _process = None
+    _home = None
+
+    async def _open_mailboxes(self):
+        # Dovecot serves no mail as root, and the paths of its sockets must be short.
+        self._owner = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
+        self._home = Path(tempfile.mkdtemp(prefix="dovecot-", dir="/tmp"))
+        self._home.chmod(0o755)
+        self._serial = itertools.count()
+        logins = [login.lower() for login in self._logins.values()]
+        (self._home / "passwd").write_text("".join(f"{name}:{{PLAIN}}{self.password}\n" for name in logins))
+        for login, folder in itertools.product(logins, ("tmp", "new", "cur")):
+            (self._maildir(login) / folder).mkdir(parents=True)
+        for path in (self._home / "passwd", *self._home.glob("mail/**/")):
+            self._hand_over(path)
+        # Another test can take the port between our look and Dovecot's bind.
+        for _ in range(3):
+            if self._launch(port := free_port()):
+                return port
+        raise RuntimeError(f"Dovecot did not start: {(self._home / 'log').read_text()}")
+
+    def _launch(self, port):
+        pem = self._certificate
+        config = self._home / "dovecot.conf"
+        config.write_text(
+            CONFIG.format(
+                home=self._home,
+                host=HOST,
+                ssl=f"ssl = yes\nssl_cert = <{pem}\nssl_key = <{pem}" if pem else "ssl = no",
+                user=self._owner.pw_name,
+                group=grp.getgrgid(self._owner.pw_gid).gr_name,
+                uid=self._owner.pw_uid,
+                gid=self._owner.pw_gid,
+                plain_port=0 if self._security == "tls" else port,
+                tls_port=port if self._security == "tls" else 0,
+            )
+        )
+        with (self._home / "log").open("a") as log:
+            self._process = subprocess.Popen(
+                [DOVECOT, "-F", "-c", config], stdout=log, stderr=log, start_new_session=True
+            )
+        deadline = time.monotonic() + 20
+        while self._process.poll() is None and time.monotonic() < deadline:
+            if (self._home / "run/master.pid").exists():  # written once every listener is bound
+                return True
+            time.sleep(0.005)
+        self._end_dovecot()
+        return False
+
+    async def _store(self, login, raw):
+        name = f"{int(time.time())}.M{next(self._serial):06}.test"
+        draft = self._maildir(login) / "tmp" / name
+        draft.write_bytes(raw)
+        self._hand_over(draft)
+        draft.rename(self._maildir(login) / "new" / name)
+
+    def __exit__(self, *error):
+        super().__exit__(*error)
+        self._end_dovecot()
+        if self._home:
+            shutil.rmtree(self._home, ignore_errors=True)
+
+    def _end_dovecot(self):
+        # The whole group that we started: asked politely, Dovecot lingers for a second and for its clients.
+        if self._process and self._process.poll() is None:
+            os.killpg(self._process.pid, 9)
+            self._process.wait()
+
+    def _maildir(self, login):
+        return self._home / "mail" / login.lower() / "Maildir"
+
+    def _hand_over(self, path):
+        os.chown(path, self._owner.pw_uid, self._owner.pw_gid)
