@@ -4,7 +4,7 @@ A game is a pure state machine: state, orders and dice in; a new state and event
 public. What is secret is always an order, and the judge keeps those between steps.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -28,7 +28,11 @@ class Order:
     seat: str
     text: str
     line: Line
-    ref: str = ""  # given by whoever keeps the record; unique in a game
+    ref: str = "0.0"  # the step that it came in, and its place there: "12.3"
+
+    @property
+    def step(self) -> str:
+        return self.ref.partition(".")[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +140,12 @@ class Game(Protocol[S]):
     def summary(self, state: S) -> Data:
         """The position for programs. It has at least `round`, `turn`, `waiting_for` and `winner`."""
 
+    def arrange(self, case: Data, dice: Dice) -> S:
+        """The position that a case file describes. Raises BadSetup."""
+
+    def unmet(self, state: S, expect: Data) -> Sequence[str]:
+        """How the position differs from what a case file expects. Raises BadSetup."""
+
     def view(self, state: S, seats: Sequence[str]) -> Data:
         """What the game's templates show to the holder of `seats`."""
 
@@ -145,9 +155,8 @@ class Game(Protocol[S]):
         """Opens what `dump` gave, in this release or any earlier one."""
 
 
-class Bot(Protocol[S]):
-    def __call__(self, state: S, decision: Decision, seat: str) -> str:
-        """A mail that answers the decision, written from the public position alone."""
+Bot = Callable[[Any, str], str]
+"""Given the public state and an awaited seat, writes the mail that a player would."""
 
 
 class RuleSet(Protocol):
@@ -161,4 +170,4 @@ class RuleSet(Protocol):
         """Raises BadSetup. An option given without a value is "on". A scenario with seats of its own
         ignores `seats`, which are the names that the GM gave."""
 
-    def bot(self, game: Game[Any]) -> Bot[Any] | None: ...
+    def bot(self, game: Game[Any]) -> Bot | None: ...

@@ -19,7 +19,8 @@ def take_step(game: Game[S], state: S, reading: Reading, submission: Submission,
     """Refuses with every problem at once, and touches `dice` only for orders that cannot be refused."""
     problems = [*reading.problems, *game.foresee(state, submission)]
     if problems:
-        raise Refused(sorted(problems, key=lambda problem: problem.line.number if problem.line else 0))
+        first, *others = sorted(problems, key=lambda problem: problem.line.number if problem.line else 0)
+        raise Refused(dict.fromkeys([first, *(problem for problem in others if not problem.knock_on)]))
     try:
         return game.apply(state, submission, NoDice())
     except DiceNeeded:

@@ -1,7 +1,7 @@
 """What is wrong with an order, in a form that a player can act on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -28,6 +28,10 @@ class Problem:
     rule: str = ""
     fault: Fault = Fault.ILLEGAL
     line: Line | None = None
+    knock_on: bool = False  # it may be no more than the result of a fault on an earlier line
+
+    def on(self, line: Line | None) -> "Problem":
+        return self if self.line else replace(self, line=line)
 
     @property
     def message(self) -> str:
@@ -43,8 +47,8 @@ class Refused(Exception):
         super().__init__(" ".join(problem.message for problem in self.problems))
 
 
-def illegal(code: str, reason: str, fix: str, rule: str = "") -> Refused:
-    return Refused([Problem(code, reason, fix, rule)])
+def illegal(code: str, reason: str, fix: str, rule: str = "", *, knock_on: bool = False) -> Refused:
+    return Refused([Problem(code, reason, fix, rule, knock_on=knock_on)])
 
 
 def unreadable(code: str, reason: str, fix: str) -> Refused:

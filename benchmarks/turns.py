@@ -1,0 +1,54 @@
+"""How long a whole turn takes to read and resolve.
+
+    python benchmarks/turns.py CASES.toml
+
+Times all of each case's mails, from text to the new position, the way the judge does them: read, looked
+over in advance, run as far as the first die, then run with dice. Setting up the board is not timed.
+"""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from pbem.audit.cases import Case, read_cases
+from pbem.dice.script import ScriptedDice
+from pbem.dice.source import NoDice
+from pbem.games import registry
+from pbem.games.protocol import Submission
+from pbem.games.reading.problems import Refused
+from pbem.games.stepping import numbered, take_step
+from pbem.scenario_files import load_scenario
+
+REPEATS = 5
+
+
+def seconds(case):
+    # A new game each time, so that nothing is left in its caches.
+    game = registry.create(load_scenario(case.scenario), registry.read_options([*case.options, "never-ask"]))
+    state, held = game.arrange(case.model_extra, NoDice()), ()
+    dice = ScriptedDice(case.dice, case.dice_at)
+    started = time.perf_counter()
+    for number, mail in enumerate(case.mail, 1):
+        reading = game.read(mail.text, state, mail.seats)
+        answers = frozenset(decision.id for decision in game.decisions(state))
+        try:
+            outcome = take_step(
+                game, state, reading, Submission(numbered(reading, number), held, answers), dice
+            )
+        except Refused:
+            continue
+        state, held = outcome.state, outcome.held
+    return time.perf_counter() - started
+
+
+def main(files):
+    if not files:
+        sys.exit(__doc__)
+    cases = [Case.model_validate(data) for file in files for data in read_cases(Path(file))]
+    times = sorted(1000 * statistics.median(seconds(case) for _ in range(REPEATS)) for case in cases)
+    print(f"{len(times)} turns: median {statistics.median(times):.1f} ms, slowest {times[-1]:.1f} ms")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Checking the judge from outside a live game."""

@@ -1,0 +1,166 @@
+"""Case files: a position, mails, scripted dice and the expected result, judged with no database."""
+
+import json
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+
+from pbem.dice.script import ScriptedDice, ScriptMisfit
+from pbem.dice.source import Roll
+from pbem.games import registry
+from pbem.games.protocol import BadSetup, Data, Event, Game, Order, Submission
+from pbem.games.reading.names import Names
+from pbem.games.reading.problems import Problem, Refused
+from pbem.games.stepping import numbered, take_step
+from pbem.scenario_files import load_scenario, read_toml
+
+Script = dict[Literal["attacker", "defender"], StrictInt | list[StrictInt]]
+NEVER_ASK = "never-ask"
+
+
+class Mail(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    sender: str | list[str] = Field(alias="from")
+    text: str
+
+    @property
+    def seats(self) -> list[str]:
+        return [self.sender] if isinstance(self.sender, str) else self.sender
+
+
+class Case(BaseModel):
+    """Any other key describes the position, which is the game's to read."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str = ""
+    rules: list[str] = []
+    scenario: str = "classic"
+    options: list[str] = []
+    seats: list[str] = []  # for a game whose seats the GM names; by default, those that mail comes from
+    ask: bool = False
+    dice: Script = {}
+    dice_at: dict[str, Script] = {}
+    mail: list[Mail] = []
+    expect: Data | None = None
+
+
+@dataclass
+class Verdict:
+    name: str
+    position: Data = field(default_factory=dict)
+    problems: list[tuple[int, Problem]] = field(default_factory=list)  # with the number of the mail
+    unmet: list[str] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    rolls: list[Roll] = field(default_factory=list)
+
+    def data(self) -> Data:
+        problems = [
+            {
+                "mail": mail,
+                "line": problem.line.number if problem.line else 1,
+                "code": problem.code,
+                "message": problem.message,
+            }
+            for mail, problem in self.problems
+        ]
+        return {"name": self.name, **self.position, "problems": problems}
+
+    def fail(self, mail: int, code: str, error: Exception) -> None:
+        self.problems.append((max(mail, 1), Problem(code, str(error), "Correct the case.")))
+        self.unmet.append(str(error))
+
+
+def read_cases(path: Path) -> list[Data]:
+    cases = read_toml(path).get("case")
+    if not isinstance(cases, list) or not cases or not all(isinstance(case, dict) for case in cases):
+        raise BadSetup(f"{path} holds no case. Each starts with a line that reads [[case]].")
+    return cases
+
+
+def judge_case(data: Data, folder: Path = Path()) -> Verdict:
+    """A scenario file is looked for in `folder` first. A faulty case is a failed one."""
+    verdict = Verdict(str(data.get("name", "")))
+    try:
+        case = Case.model_validate(data)
+        _play(case, _game(case, folder), verdict)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        verdict.fail(1, "bad-case", BadSetup(f"{'; '.join(faults)}."))
+    except BadSetup as error:
+        verdict.fail(1, "bad-case", error)
+    return verdict
+
+
+def _game(case: Case, folder: Path) -> Game[Any]:
+    beside = folder / case.scenario
+    seats = case.seats or dict.fromkeys(seat for mail in case.mail for seat in mail.seats)
+    return _create(
+        str(beside) if beside.is_file() else case.scenario, tuple(case.options), case.ask, tuple(seats)
+    )
+
+
+@lru_cache(maxsize=32)
+def _create(name: str, given: tuple[str, ...], ask: bool, seats: tuple[str, ...]) -> Game[Any]:
+    scenario, options = load_scenario(name), registry.read_options(given)
+    if not ask and NEVER_ASK in registry.rule_set(scenario.get("game")).options:
+        options.setdefault(NEVER_ASK, "on")
+    return registry.create(scenario, options, seats)
+
+
+def _play(case: Case, game: Game[Any], verdict: Verdict) -> None:
+    dice = ScriptedDice(
+        dict(case.dice.items()), {space: dict(script.items()) for space, script in case.dice_at.items()}
+    )
+    verdict.rolls = dice.rolls
+    state, number = None, 0
+    held: tuple[Order, ...] = ()
+    try:
+        state = game.arrange(case.model_extra or {}, dice)
+        for number, mail in enumerate(case.mail, 1):
+            reading = game.read(mail.text, state, [_seat(game, name) for name in mail.seats])
+            answers = frozenset(decision.id for decision in game.decisions(state))
+            try:
+                outcome = take_step(
+                    game, state, reading, Submission(numbered(reading, number), held, answers), dice
+                )
+            except Refused as refusal:
+                verdict.problems += [(number, problem) for problem in refusal.problems]
+                continue
+            # Through its stored form, as between the steps of a real game.
+            state, held = game.load(json.loads(json.dumps(game.dump(outcome.state)))), outcome.held
+            verdict.events += outcome.events
+            verdict.problems += [
+                (int(back.orders[0].step), p) for back in outcome.handed_back for p in back.problems
+            ]
+        dice.check_used_up()
+    except ScriptMisfit as misfit:
+        verdict.fail(number, "dice-script", misfit)
+    if state is not None:
+        verdict.position = game.summary(state)
+        _compare(case, game, state, verdict)
+
+
+def _seat(game: Game[Any], name: str) -> str:
+    if not (found := Names(dict.fromkeys(game.seats, ())).meanings(name)):
+        raise BadSetup(f"A mail is from {name}, but the seats are {', '.join(game.seats)}.")
+    return found[0]
+
+
+def _compare(case: Case, game: Game[Any], state: object, verdict: Verdict) -> None:
+    if case.expect is None:
+        return
+    expect = dict(case.expect)
+    refused, code = bool(expect.pop("refused", False)), expect.pop("problem", "")
+    raised = [problem for _, problem in verdict.problems if problem.code != "dice-script"]
+    if code and code not in [problem.code for problem in raised]:
+        verdict.unmet.append(f"expected the problem {code}, found {[problem.code for problem in raised]}")
+    elif refused and not raised:
+        verdict.unmet.append("expected a refusal, but every order was accepted")
+    elif raised and not refused and not code:
+        verdict.unmet += [f"refused: {problem.message}" for problem in raised]
+    verdict.unmet += game.unmet(state, expect)

@@ -1,0 +1,1 @@
+"""Axis & Allies Classic. Rule numbers such as SE-5.4 are those of docs/rules.md."""

@@ -1,0 +1,83 @@
+"""Settling what has been declared, in the order that the rules and the attacker ask for."""
+
+from collections.abc import Callable
+
+from pbem.games.axis_allies.capture import capture
+from pbem.games.axis_allies.combat import battle, raids, tactics
+from pbem.games.axis_allies.combat.defence import ask_defenders
+from pbem.games.axis_allies.economy import roll_research
+from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.movement.landing import land_defenders, note_decks_owed
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.state import Engagement
+
+_SETTLE: dict[str, Callable[[Play, Engagement], None]] = {
+    "research": roll_research,
+    "overflight": raids.overflights,
+    "raid": raids.raid,
+    "rocket": raids.rocket,
+    "passing": lambda play, engagement: capture(play, engagement.space),
+    "battle": lambda play, engagement: battle.fight(play, engagement.space),
+}
+
+
+def settle(play: Play) -> None:
+    """Works through the agenda, until it is empty or somebody must be asked."""
+    ask_defenders(play)
+    while play.turn.agenda and not play.turn.question:
+        engagement = _next(play)
+        _SETTLE[engagement.kind](play, engagement)
+        if not play.turn.battle:
+            _strike_off(play, engagement)
+
+
+def suppose_success(play: Play) -> None:
+    """Settles the agenda as well as it could go, with no dice: every technology, and no losses."""
+    play.turn.question = None
+    while play.turn.agenda:
+        engagement = _next(play)
+        if engagement.kind == "research":
+            play.state.tech[play.power] = tuple(play.book.technologies)
+        elif engagement.kind == "passing":
+            capture(play, engagement.space)
+        elif engagement.kind == "battle":
+            if not play.turn.battle:
+                battle.begin(play, engagement.space)
+            enemies = play.enemies(engagement.space)
+            play.state.remove(unit for unit in enemies if play.stats(unit).fights or unit.aboard)
+            battle.take_ground(play, engagement.space)
+            play.turn.battle = None
+        _strike_off(play, engagement)
+
+
+def _strike_off(play: Play, engagement: Engagement) -> None:
+    play.turn.agenda = tuple(each for each in play.turn.agenda if each != engagement)
+    play.state.undo = None
+    if not play.turn.agenda:
+        land_defenders(play)
+        note_decks_owed(play)
+        play.turn.losses = ()
+        # Clauses for a space where no battle came about.
+        for space in dict.fromkeys(form.space for _, form in play.secrets if isinstance(form, forms.Attack)):
+            tactics.reveal(play, space)
+
+
+def _next(play: Play) -> Engagement:
+    if play.turn.battle:
+        return Engagement("battle", play.turn.battle.space)
+    named = [form.space for _, form in play.secrets if isinstance(form, forms.Attack)]
+
+    def urgency(engagement: Engagement) -> int:
+        if engagement.kind in ("overflight", "passing"):
+            return -2 if engagement.kind == "overflight" else -1
+        return named.index(engagement.space) if engagement.space in named else len(named)
+
+    waiting = sorted(play.turn.agenda, key=urgency)
+    first = waiting[0]
+    # A raid comes before the territory's battle (SE-13.3), and a sea battle before its landing (SE-12.2).
+    before = [each for each in waiting if each.space == first.space and each.kind in ("raid", "rocket")]
+    if first.kind == "battle" and first.space in play.book.land:
+        zones = {unit.space for unit in landing_at(play, first.space)}
+        before += [each for each in waiting if each.kind == "battle" and each.space in zones]
+    return before[0] if before else first

@@ -1,0 +1,43 @@
+"""Territories changing hands (SE-14)."""
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.units import tally
+
+
+def capture(play: Play, territory: str) -> None:
+    """The power on turn takes a territory from the enemy, or violates a neutral."""
+    book, captor = play.book, play.power
+    loser, original = play.state.owners.get(territory, ""), book.land[territory].owner
+    freed_capital = bool(original) and book.allied(original, captor) and book.capital[original] == territory
+    liberated = bool(original) and book.allied(original, captor) and play.holds_capital(original)
+    owner = original if liberated or freed_capital else captor
+    _hand_over(play, territory, owner, "liberated" if owner == original else "captured")
+    if loser and book.capital[loser] == territory:
+        treasury = play.state.cash[loser]
+        play.credit(loser, -treasury, "capital lost")
+        play.credit(captor, treasury, "capital taken")
+        book.react(hooks.CAPITAL_TAKEN, play, loser)
+    if freed_capital:
+        for name, holder in sorted(play.state.owners.items()):
+            if book.land[name].owner == original != holder and book.allied(holder, original):
+                _hand_over(play, name, original, "returned")
+    book.react(hooks.CAPTURE, play, territory)
+
+
+def _hand_over(play: Play, territory: str, owner: str, how: str) -> None:
+    previous = play.state.owners.get(territory, "")
+    play.state.owners[territory] = owner
+    booty = [unit for unit in play.state.at(territory) if not play.stats(unit).fights and unit.owner != owner]
+    for unit in booty:
+        play.state.update(unit, unit._replace(owner=owner, done=True))
+    play.report(
+        "captured",
+        space=territory,
+        by=play.power,
+        owner=owner,
+        previous=previous,
+        how=how,
+        value=play.book.land[territory].value,
+        units=tally(booty),
+    )

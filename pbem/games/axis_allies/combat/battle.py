@@ -1,0 +1,184 @@
+"""One battle, round by round. It can stop between any two stages and go on in a later step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.capture import capture
+from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat.fire import anti_air_fire, fire_round, shots
+from pbem.games.axis_allies.combat.plan import FirePlan, OrderOfLoss, fire_plan
+from pbem.games.axis_allies.combat.support import supporting
+from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.movement.voyages import go_ashore
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.state import Battle, Question, Side
+from pbem.games.axis_allies.units import tally
+
+
+def begin(play: Play, space: str) -> Battle:
+    """Lands the troops and gathers both sides. No die is rolled."""
+    cargo = landing_at(play, space) if space in play.book.land else []
+    landing = [unit for unit in cargo if not play.is_hostile(unit.space)]
+    ships = supporting(play, space, (unit.space for unit in landing)) if play.defenders(space) else []
+    for unit in cargo:
+        if unit in landing:
+            go_ashore(play, unit)
+        else:
+            play.state.update(unit, unit._replace(mission="", target=""))
+    for unit in (*ships, *play.attackers(space)):
+        play.state.update(unit, unit._replace(fought=True, done=play.stats(unit).domain != "air"))
+    return Battle(
+        space,
+        tactics.leaders(play, space),
+        retreats.approaches(play, space),
+        bool(landing),
+        tuple(s.id for s in ships),
+    )
+
+
+def fight(play: Play, space: str) -> None:
+    """Until the battle ends, or a question stops it."""
+    if not play.turn.battle:
+        play.turn.battle = _open(play, space)
+    while (battle := play.turn.battle) and not play.turn.question:
+        if not play.attackers(space) or not play.defenders(space):
+            _close(play, battle)
+            continue
+        stages = list(_STAGES)
+        following = stages[(stages.index(battle.stage) + 1) % len(stages)]
+        play.turn.battle = replace(battle, stage=following, round=battle.round + (following == stages[0]))
+        _STAGES[battle.stage](play, battle)
+
+
+def _open(play: Play, space: str) -> Battle:
+    battle = begin(play, space)
+    attackers, defenders = play.attackers(space), play.defenders(space)
+    aircraft = [unit for unit in attackers if play.stats(unit).domain == "air"]
+    if defenders or (aircraft and play.enemy_gun(space)) or not attackers:
+        play.report(
+            "battle",
+            space=space,
+            attackers=tally(attackers),
+            defenders=tally(defenders),
+            amphibious=battle.amphibious,
+        )
+    anti_air_fire(play, _plan(play, battle), aircraft, space, "anti-air")
+    return battle
+
+
+def _plan(play: Play, battle: Battle) -> FirePlan:
+    space = battle.space
+    named = tactics.defence_clause(play, battle.defenders, space, forms.Lose)
+    usual = tactics.usual_defence(play, space, trapped=not retreats.escapes(play, space))
+    losses: dict[Side, OrderOfLoss] = {
+        "attacker": tactics.attackers_order_of_loss(play, space),
+        "defender": OrderOfLoss(named.entries if named else (), usual),
+    }
+    ships = [
+        unit for zone in play.book.borders[space] for unit in play.state.at(zone) if unit.id in battle.support
+    ]
+    return fire_plan(play, space, losses, play.attackers(space), play.defenders(space), ships)
+
+
+def _fire(play: Play, battle: Battle) -> None:
+    plan = _plan(play, battle)
+    sides = {"attacker": play.attackers(battle.space), "defender": play.defenders(battle.space)}
+    other = {"attacker": "defender", "defender": "attacker"}
+    live = [
+        v
+        for v in plan.volleys
+        if v.fires_in(battle.round) and shots(play, v, sides[v.side], sides[other[v.side]])
+    ]
+    if not live:
+        # Neither side can touch the other, which only changed unit values can bring about.
+        _break_off(play, battle)
+        return
+    play.report("round", space=battle.space, number=battle.round)
+    fire_round(play, plan, battle.round)
+
+
+def _ask_defenders(play: Play, battle: Battle) -> None:
+    present = {unit.owner for unit in play.defenders(battle.space)}
+    curious = [
+        power
+        for power in battle.defenders
+        if power in present
+        and (clause := tactics.defence_clause(play, [power], battle.space, forms.Ask))
+        and clause.wanted
+    ]
+    allowed = play.book.value(hooks.ASK_DEFENDERS, True)
+    if allowed and curious:
+        _pause(play, battle, Question("defender", tuple(curious)))
+
+
+def _ask_attacker(play: Play, battle: Battle) -> None:
+    if tactics.attacker_asks(play, battle.space) and not _leaving(play, battle):
+        _pause(play, battle, Question("attacker", (play.power,)))
+
+
+def _obey_answer(play: Play, battle: Battle) -> None:
+    """An attacker who is asked decides on its subs then, and not before."""
+    if tactics.attack_clauses(play, battle.space, forms.Ask):
+        retreats.withdraw_attackers(play, battle)
+
+
+def _attackers_subs(play: Play, battle: Battle) -> None:
+    if not tactics.attack_clauses(play, battle.space, forms.Ask):
+        retreats.withdraw_attackers(play, battle)
+
+
+def _pause(play: Play, battle: Battle, question: Question) -> None:
+    play.turn.question = question
+    attackers, defenders = tally(play.attackers(battle.space)), tally(play.defenders(battle.space))
+    play.report("paused", space=battle.space, round=battle.round, attackers=attackers, defenders=defenders)
+
+
+def _leaving(play: Play, battle: Battle) -> bool:
+    return retreats.may_retreat(play, battle) and retreats.wants_to_retreat(play, battle, _plan(play, battle))
+
+
+def _retreat(play: Play, battle: Battle) -> None:
+    if _leaving(play, battle):
+        _break_off(play, battle)
+
+
+def _break_off(play: Play, battle: Battle) -> None:
+    if retreats.may_retreat(play, battle):
+        retreats.retreat(play, battle)
+    _close(play, battle, retreated=True)
+
+
+_STAGES: dict[str, Callable[[Play, Battle], None]] = {
+    "fire": _fire,
+    "attacker's subs": _attackers_subs,
+    "ask defenders": _ask_defenders,
+    "defender's subs": retreats.withdraw_defenders,
+    "ask attacker": _ask_attacker,
+    "attacker's answer": _obey_answer,
+    "retreat": _retreat,
+}
+
+
+def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
+    space = battle.space
+    attackers, defenders = play.attackers(space), play.defenders(space)
+    if battle.defenders:
+        result = "retreat" if retreated else "held" if defenders else "cleared" if attackers else "draw"
+        play.report(
+            "result", space=space, result=result, attackers=tally(attackers), defenders=tally(defenders)
+        )
+    topics = [forms.Lose.topic, *([forms.Subs.topic] if space in play.book.sea else [])]
+    consulted = [tactics.standing_order(play, battle.defenders, space, topic) for topic in topics]
+    consulted += [tactics.standing_order(play, [power], space, forms.Ask.topic) for power in battle.defenders]
+    tactics.reveal(play, space, [given for given in consulted if given])
+    play.turn.battle = None
+    take_ground(play, space)
+
+
+def take_ground(play: Play, space: str) -> None:
+    """A capture needs a land unit, and no defender left (SE-14.1)."""
+    troops = retreats.on_surface(play, play.attackers(space))
+    if space in play.book.land and troops and not play.defenders(space) and play.is_hostile(space):
+        capture(play, space)

@@ -1,0 +1,97 @@
+"""Taking a battle's clauses, and refusing those that could never be obeyed."""
+
+from collections.abc import Iterator
+
+from pbem.games.axis_allies.combat import retreats, support
+from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.units import Unit
+from pbem.games.reading.problems import Problem, Refused, illegal
+from pbem.games.reading.words import listed
+
+
+def check_clauses(play: Play, orders: list[Given]) -> Iterator[Problem]:
+    """Against the moves as declared, or against the battle that has paused."""
+    firing: list[Unit] = []
+    for order, form in orders:
+        if isinstance(form, forms.Attack):
+            try:
+                _check(play, form, firing)
+            except Refused as refusal:
+                yield from (problem.on(order.line) for problem in refusal.problems)
+
+
+def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
+    space = order.space
+    cargo = landing_at(play, space) if space in play.book.land else []
+    raided = any(unit.mission == "raid" for unit in play.mine(space))
+    attacked = (play.attackers(space) or cargo) and not play.is_friendly(space)
+    settled = play.turn.phase != "combat" and all(each.space != space for each in play.turn.agenda)
+    if settled or not (attacked or raided):
+        fix = "Send units there under Combat:, or leave this out."
+        raise illegal("no-battle", f"You have no battle to fight in {space}.", fix, "SE-10.1", knock_on=True)
+    match order.clause:
+        case forms.Retreat(to=to):
+            _check_retreat(play, space, to, cargo)
+        case forms.Stance(name="save air" | "save air at all costs"):
+            _check_not_amphibious(play, space, cargo)
+        case forms.Subs(withdraw=True, to=to):
+            if not retreats.submarines(play, play.attackers(space)):
+                raise illegal(
+                    "no-subs", f"You have no submarines in {space}.", "Leave this clause out.", "SE-11.5"
+                )
+            _check_way(play, space, to, "SE-11.6")
+        case forms.Bombard(force=force) as clause if force:
+            able = [
+                ship for ship in support.able_to_support(play, (u.space for u in cargo)) if ship not in firing
+            ]
+            ships = support.named_ships([clause], able)
+            if len(ships) < sum(group.count for group in force):
+                reason = (
+                    f"Only {len(ships)} of those ships can fire on {space}. A battleship must be in the zone "
+                    "that the troops land from, with no sea battle there, and supports one landing."
+                )
+                raise illegal("no-support", reason, "Name fewer, or leave this clause out.", "SE-12.4")
+            firing += ships
+
+
+def _check_not_amphibious(play: Play, space: str, cargo: list[Unit]) -> None:
+    battle = play.turn.battle
+    landed = battle is not None and battle.space == space and battle.amphibious
+    # After a sea battle the cargo may never land, which leaves the others free to go (SE-12.7).
+    in_doubt = all(play.is_hostile(unit.space) for unit in cargo) and play.attackers(space)
+    if landed or (cargo and not in_doubt):
+        reason = f"Nobody may retreat from {space}, aircraft included: troops land there from the sea."
+        raise illegal("no-retreat", reason, "Leave this clause out.", "SE-12.6")
+
+
+def _check_retreat(play: Play, space: str, to: str, cargo: list[Unit]) -> None:
+    _check_not_amphibious(play, space, cargo)
+    attackers = play.attackers(space)
+    if not attackers:
+        raise illegal(
+            "no-retreat", "A raid has no rounds to retreat from.", "Leave this clause out.", "SE-13.1"
+        )
+    if retreats.on_surface(play, attackers):
+        _check_way(play, space, to, "SE-11.2")
+    elif to and to not in _ways(play, space) and not any(to in unit.path[:-1] for unit in attackers):
+        reason = f"None of your aircraft came from {to}. They break off, and land under Noncombat:."
+        raise illegal("bad-retreat", reason, "Write retreat without a space.", "SE-11.3")
+
+
+def _ways(play: Play, space: str) -> list[str]:
+    battle = play.turn.battle
+    if battle and battle.space == space:
+        return retreats.ways_back(play, battle)
+    # Land that a blitz passes through is friendly by the time of the battle.
+    at_sea = space in play.book.sea
+    return [way for way in retreats.approaches(play, space) if not (at_sea and play.is_hostile(way))]
+
+
+def _check_way(play: Play, space: str, to: str, rule: str) -> None:
+    ways = _ways(play, space)
+    if not ways or to not in ("", *ways):
+        reason = f"You can leave {space} only for a friendly space that land units or ships came in from"
+        fix = f"Name {listed(ways, 'or')}." if ways else "There is none: leave this clause out."
+        raise illegal("bad-retreat", f"{reason}{f', and {to} is not one' * bool(to)}.", fix, rule)

@@ -1,0 +1,128 @@
+"""Standing orders, and asking defenders only where they have a real choice."""
+
+from collections.abc import Iterable, Sequence
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Question
+from pbem.games.axis_allies.units import tally
+from pbem.games.protocol import Event
+from pbem.games.reading.problems import Problem, Refused, illegal
+from pbem.games.reading.words import listed
+
+
+def take_standing_orders(play: Play, orders: Sequence[Given], arriving: Iterable[str]) -> list[Problem]:
+    """A line from someone with several powers binds those of them that have units there.
+
+    `arriving` is the spaces that the same mail sends units to.
+    """
+    problems, expected = [], set(arriving)
+    lines: dict[tuple[object, forms.Defend], list[Given]] = {}
+    for given in orders:
+        if isinstance(given.form, forms.Defend):
+            lines.setdefault((given.order.line, given.form), []).append(given)
+    for (_, form), copies in lines.items():
+        present = {unit.owner for unit in play.state.at(form.space)}
+        present |= {play.power} if form.space in expected else set()
+        bound = [given for given in copies if not form.space or given.order.seat in present]
+        try:
+            if not bound:
+                reason = (
+                    f"{listed((given.order.seat for given in copies), 'or')} has no units in {form.space}."
+                )
+                raise illegal("no-units", reason, "Name a space where you have, or write Defend anywhere.")
+            _check_clause(play, form)
+        except Refused as refusal:
+            problems += [problem.on(copies[0].order.line) for problem in refusal.problems]
+        else:
+            for given in bound:
+                _stand(play, given, form)
+    return problems
+
+
+def _check_clause(play: Play, form: forms.Defend) -> None:
+    clause = form.clause
+    if not isinstance(clause, forms.Lose | forms.Subs | forms.Ask | forms.Defaults):
+        fix = "A defender can give an order of loss, orders for submarines, and ask me."
+        raise illegal("not-for-defender", f'Only an attacker can order "{clause}".', fix, "SE-11.1")
+    if isinstance(clause, forms.Subs) and clause.to:
+        zones = [zone for zone in play.book.borders.get(form.space, play.book.sea) if zone in play.book.sea]
+        if clause.to not in zones or form.space in play.book.land:
+            fix = f"Name {listed(zones, 'or')}." if form.space in play.book.sea else "Check the names."
+            raise illegal("bad-retreat", "Submarines withdraw from one sea zone to the next.", fix, "SE-11.7")
+        asked = play.turn.question and any(each.space == form.space for each in play.turn.agenda)
+        if asked and clause.to not in (ways := retreats.escapes(play, form.space)):
+            reason = f"{clause.to} holds enemy units, has a battle this turn, or lies past a shut canal."
+            fix = f"Name {listed(ways, 'or')}." if ways else "Your submarines have nowhere to go."
+            raise illegal("bad-retreat", reason, fix, "SE-11.7")
+
+
+def _stand(play: Play, given: Given, form: forms.Defend) -> None:
+    seat = given.order.seat
+
+    def outdated(old: Given) -> bool:
+        if not isinstance(old.form, forms.Defend) or old.order.seat != seat:
+            return False
+        return form.space in ("", old.form.space) and form.settles(old.form.clause.topic)
+
+    play.secrets = [*(old for old in play.secrets if not outdated(old)), given]
+    play.events.append(Event("standing", {"seat": seat, "text": str(form)}, (seat,)))
+    if form.clause == forms.Ask() and not play.book.value(hooks.ASK_DEFENDERS, True):
+        play.warn("Defenders are never asked in this game, so your standing orders will decide.", seat)
+
+
+def battles_ahead(position: Position) -> list[str]:
+    return [
+        each.space
+        for each in position.turn.agenda
+        if each.kind == "battle" and position.defenders(each.space)
+    ]
+
+
+def _losses_matter(play: Play, space: str) -> bool:
+    units = play.defenders(space)
+    owners = {unit.owner for unit in units}
+    if len(owners) > 1 and not any(owners <= person for person in play.people):
+        return True
+    precious = any(
+        play.stats(unit).raid_dice or any(map(play.is_cargo, play.state.passengers(unit))) for unit in units
+    )
+    return precious and len({(unit.owner, unit.kind) for unit in units}) > 1
+
+
+def undecided(play: Play) -> set[str]:
+    """The defenders with a choice that no standing order settles."""
+    seats: set[str] = set()
+    for space in battles_ahead(play):
+        powers = tactics.leaders(play, space)
+        if _losses_matter(play, space) and not tactics.standing_order(play, powers, space, forms.Lose.topic):
+            seats.update(powers)
+        if ways := retreats.escapes(play, space):
+            order = tactics.defence_clause(play, powers, space, forms.Subs)
+            unusable = order is not None and order.to not in ("", *ways)
+            if unusable or not tactics.standing_order(play, powers, space, forms.Subs.topic):
+                seats.update(unit.owner for unit in retreats.submarines(play, play.defenders(space)))
+    return seats
+
+
+def ask_defenders(play: Play) -> None:
+    """Once a turn, for all its battles, before their dice."""
+    if play.turn.defenders_asked or not battles_ahead(play):
+        return
+    play.turn.defenders_asked = True
+    if play.book.value(hooks.ASK_DEFENDERS, True) and (seats := undecided(play)):
+        play.turn.question = Question(
+            "defender", tuple(power for power in play.book.powers if power in seats)
+        )
+        for space in battles_ahead(play):
+            attackers = [
+                *play.attackers(space),
+                *(landing_at(play, space) if space in play.book.land else []),
+            ]
+            play.report(
+                "declared", space=space, attackers=tally(attackers), defenders=tally(play.defenders(space))
+            )

@@ -1,0 +1,113 @@
+"""The fire plan: all that the rules say about who shoots at what, as plain data.
+
+Rules change the plan; a battle only rolls it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.orders.forms import Force
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Side
+from pbem.games.axis_allies.units import Targets, Unit
+
+
+class Step(IntEnum):
+    """The order of fire within a round."""
+
+    ANTI_AIR = 1
+    SUPPORT = 2
+    FIRST_SHOT = 3
+    ATTACK = 4
+    DEFENCE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Volley:
+    """How one power's units of one kind fire."""
+
+    step: Step
+    side: Side
+    power: str
+    kind: str
+    value: int
+    dice: int = 1  # for each unit; a gun rolls this many for each aircraft
+    targets: Targets = "any"
+    first_strike: bool = False  # its victims do not fire back
+    repeat_on: int = 0  # a face that earns another die
+    rounds: frozenset[int] | None = None  # None is every round
+    offshore: int = 0  # how many fire, for ships that are not in the battle
+    pool: str = ""  # volleys in one pool add their values, and roll one die for what is left over
+
+    def fires_in(self, number: int) -> bool:
+        return self.value > 0 and (self.rounds is None or number in self.rounds)
+
+
+@dataclass(frozen=True, slots=True)
+class OrderOfLoss:
+    named: Force  # the player's own list
+    usual: tuple[str, ...]  # and after it, kinds in this order
+    keep_one_land_unit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class FirePlan:
+    space: str
+    volleys: tuple[Volley, ...]
+    losses: dict[Side, OrderOfLoss]
+
+
+FIRST_ROUND = frozenset({1})
+
+
+def fire_plan(
+    position: Position,
+    space: str,
+    losses: dict[Side, OrderOfLoss],
+    attackers: Sequence[Unit] = (),
+    defenders: Sequence[Unit] = (),
+    support: Sequence[Unit] = (),
+) -> FirePlan:
+    volleys = [*_gun(position, space), *_support(position, support)]
+    for unit in {(unit.owner, unit.kind): unit for unit in attackers}.values():
+        stats = position.stats(unit)
+        step = Step.FIRST_SHOT if stats.first_strike else Step.ATTACK
+        volleys.append(
+            Volley(
+                step,
+                "attacker",
+                unit.owner,
+                unit.kind,
+                stats.attack,
+                stats.attack_dice,
+                stats.hits,
+                stats.first_strike,
+            )
+        )
+    for unit in {(unit.owner, unit.kind): unit for unit in defenders}.values():
+        stats = position.stats(unit)
+        volleys.append(Volley(Step.DEFENCE, "defender", unit.owner, unit.kind, stats.defence, 1, stats.hits))
+    powers, kinds = position.book.powers, list(position.book.kinds)
+    # Lowest value first (SE-10.4).
+    volleys.sort(
+        key=lambda volley: (volley.step, volley.value, kinds.index(volley.kind), powers.index(volley.power))
+    )
+    return position.book.value(hooks.FIRE_PLAN, FirePlan(space, tuple(volleys), losses), position.state)
+
+
+def _gun(position: Position, space: str) -> Iterator[Volley]:
+    if gun := position.enemy_gun(space):
+        value = position.stats(gun).anti_air
+        yield Volley(
+            Step.ANTI_AIR, "defender", gun.owner, gun.kind, value, 1, "air", True, rounds=FIRST_ROUND
+        )
+
+
+def _support(position: Position, ships: Sequence[Unit]) -> Iterator[Volley]:
+    for ship in {ship.kind: ship for ship in ships}.values():
+        count, value = sum(other.kind == ship.kind for other in ships), position.stats(ship).support
+        yield Volley(
+            Step.SUPPORT, "attacker", ship.owner, ship.kind, value, rounds=FIRST_ROUND, offshore=count
+        )

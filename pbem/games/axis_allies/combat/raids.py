@@ -1,0 +1,68 @@
+"""Guns firing at passing aircraft, raids and rockets (SE-9.5, SE-13)."""
+
+from collections.abc import Sequence
+
+from pbem.dice.source import Purpose
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies.combat.fire import anti_air_fire
+from pbem.games.axis_allies.combat.plan import fire_plan
+from pbem.games.axis_allies.movement.decks import own_aircraft
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.state import Engagement
+from pbem.games.axis_allies.units import Unit, tally
+
+
+def _gun_fires(play: Play, space: str, aircraft: Sequence[Unit], purpose: str) -> None:
+    bound_for = aircraft[0].space
+    plan = fire_plan(play, space, {"attacker": tactics.attackers_order_of_loss(play, bound_for)})
+    anti_air_fire(play, plan, aircraft, bound_for, purpose)
+
+
+def overflights(play: Play, _: Engagement) -> None:
+    """One pool for each gun and destination, a raid being its own, in route order."""
+    declared = [(each.space, each.kind == "raid") for each in play.turn.agenda]
+    flying = [unit for unit in own_aircraft(play) if unit.moved_in == "combat"]
+    ahead = {
+        unit.id: [space for space in dict.fromkeys(unit.path[1:-1]) if play.enemy_gun(space)]
+        for unit in flying
+    }
+    for space, raiding in dict.fromkeys(declared):
+        while flight := [u for u in play.mine(space) if ahead.get(u.id) and (u.mission == "raid") == raiding]:
+            firsts = [ahead[unit.id][0] for unit in flight]
+            gun = next((g for g in firsts if all(g not in ahead[unit.id][1:] for unit in flight)), firsts[0])
+            pool = [unit for unit in flight if gun in ahead[unit.id]]
+            for unit in pool:
+                ahead[unit.id].remove(gun)
+            play.report("overflight", space=gun, to=space, units=tally(pool))
+            _gun_fires(play, gun, pool, "overflight")
+
+
+def raid(play: Play, engagement: Engagement) -> None:
+    space = engagement.space
+
+    def bombers() -> list[Unit]:
+        return [unit for unit in play.mine(space) if unit.mission == "raid"]
+
+    if bombers():
+        play.report("raid", space=space, units=tally(bombers()))
+        _gun_fires(play, space, bombers(), "anti-air")
+    if survivors := bombers():
+        _damage(play, "raid", space, survivors[0].kind, sum(play.stats(unit).raid_dice for unit in survivors))
+    if space not in play.turn.fronts:
+        tactics.reveal(play, space)
+
+
+def rocket(play: Play, engagement: Engagement) -> None:
+    gun = next(unit for unit in play.state.units() if unit.mission == "rocket")
+    play.report("rocket", space=engagement.space, origin=gun.space)
+    _damage(play, "rocket", engagement.space, gun.kind, 1)
+
+
+def _damage(play: Play, purpose: str, space: str, kind: str, dice: int) -> None:
+    roll = play.roll(Purpose(purpose, space, side="attacker", power=play.power, unit=kind), dice)
+    damage = play.book.value(hooks.RAID_DAMAGE, sum(roll.faces), play.state, space)
+    victim = next(unit.owner for unit in play.state.at(space) if play.stats(unit).produces)
+    paid = min(damage, play.state.cash[victim])
+    play.report("damage", space=space, roll=roll.number, power=victim, damage=damage, paid=paid)
+    play.credit(victim, -paid, purpose)

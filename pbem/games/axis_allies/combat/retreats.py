@@ -1,0 +1,151 @@
+"""Leaving a battle: the attacker's retreat, and submarines withdrawing (SE-11, SE-20.3, SE-20.4)."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies.combat.fire import casualties, shots
+from pbem.games.axis_allies.combat.plan import FirePlan, Step
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Battle
+from pbem.games.axis_allies.units import Unit, tally
+
+
+def on_surface(position: Position, units: Sequence[Unit]) -> list[Unit]:
+    return [unit for unit in units if position.stats(unit).domain != "air"]
+
+
+def submarines(position: Position, units: Sequence[Unit]) -> list[Unit]:
+    return [unit for unit in units if position.stats(unit).withdraws]
+
+
+def approaches(position: Position, space: str) -> tuple[str, ...]:
+    """Where land units or ships came in from, the most used first. Aircraft open no way back (SE-11.2)."""
+    entries = Counter(unit.path[-2] for unit in on_surface(position, position.attackers(space)) if unit.path)
+    alike = [entry for entry in entries if (entry in position.book.sea) == (space in position.book.sea)]
+    return tuple(sorted(alike, key=lambda entry: (-entries[entry], entry)))
+
+
+def ways_back(position: Position, battle: Battle) -> list[str]:
+    fronts = position.turn.fronts if battle.space in position.book.sea else ()
+    return [way for way in battle.approaches if position.is_friendly(way) and way not in fronts]
+
+
+def may_retreat(position: Position, battle: Battle) -> bool:
+    only_aircraft = not on_surface(position, position.attackers(battle.space))
+    return not battle.amphibious and (only_aircraft or bool(ways_back(position, battle)))
+
+
+def escapes(position: Position, zone: str) -> list[str]:
+    """Where defending subs could go (SE-11.7, SE-11.8), in the order of SE-20.4."""
+    subs = submarines(position, position.defenders(zone))
+    if not subs:
+        return []
+    power = subs[0].owner
+    open_zones = [
+        other
+        for other in position.exits(subs[0], zone)
+        if other in position.book.sea and other not in position.turn.fronts
+        if not position.enemies(other, of=power) and not position.closed_canal(power, zone, other)
+        if not position.book.veto(hooks.WITHDRAW, position.state, subs[0], other)
+    ]
+    return sorted(open_zones, key=lambda other: (not position.state.at(other), other))
+
+
+def withdraw_attackers(play: Play, battle: Battle) -> None:
+    space = battle.space
+    subs = submarines(play, play.attackers(space))
+    ways = [
+        way
+        for way in ways_back(play, battle)
+        if subs and not play.book.veto(hooks.WITHDRAW, play.state, subs[0], way)
+    ]
+    order = next(iter(tactics.attack_clauses(play, space, forms.Subs)), None)
+    if order is None and (
+        tactics.stance(play, space) == "fight to the end" or tactics.attacker_asks(play, space)
+    ):
+        return
+    ways.sort(key=lambda zone: (not play.state.at(zone), zone))
+    _withdraw(play, battle, subs, ways, order, play.defenders(space))
+
+
+def withdraw_defenders(play: Play, battle: Battle) -> None:
+    space = battle.space
+    order = tactics.defence_clause(play, battle.defenders, space, forms.Subs)
+    subs = submarines(play, play.defenders(space))
+    _withdraw(play, battle, subs, escapes(play, space), order, play.attackers(space))
+
+
+def _withdraw(
+    play: Play, battle: Battle, subs: list[Unit], ways: list[str], order: forms.Subs | None, enemy: list[Unit]
+) -> None:
+    if not subs or not ways or (order and not order.withdraw):
+        return
+    if order and order.to in ("", *ways):
+        first_chance = order.round or 1
+        due = battle.round == first_chance if order.count and order.round else battle.round >= first_chance
+        leaving, way = subs[: order.count or None] if due else [], order.to or ways[0]
+    else:
+        leaving, way = [] if on_surface(play, enemy) else subs, ways[0]
+    if leaving:
+        _fall_back(play, leaving, way)
+        play.report("withdrew", space=battle.space, to=way, units=tally(leaving))
+
+
+def wants_to_retreat(play: Play, battle: Battle, plan: FirePlan) -> bool:
+    space = battle.space
+    attackers = play.attackers(space)
+    orders = tactics.attack_clauses(play, space, forms.Retreat)
+    if any(_is_due(play, battle, order) for order in orders):
+        return True
+    stance = tactics.stance(play, space)
+    asking = tactics.attacker_asks(play, space)
+    if stance == "save air at all costs":
+        return _aircraft_at_risk(play, battle, plan)
+    usual = not stance and not orders and not asking and space in play.book.land
+    return (usual or stance == "save air") and not on_surface(play, attackers)
+
+
+def _is_due(position: Position, battle: Battle, order: forms.Retreat) -> bool:
+    match order.when:
+        case "round":
+            return battle.round >= order.number
+        case "attackers":
+            return len(position.attackers(battle.space)) <= order.number
+        case "defenders":
+            return len(position.defenders(battle.space)) <= order.number
+    return True
+
+
+def _aircraft_at_risk(position: Position, battle: Battle, plan: FirePlan) -> bool:
+    """Would one be lost next round, if every defender hit?"""
+    attackers, defenders = position.attackers(battle.space), position.defenders(battle.space)
+    worst = casualties(position, plan, "attacker", attackers, battle.space)
+    for volley in plan.volleys:
+        if volley.step == Step.DEFENCE and volley.fires_in(battle.round + 1):
+            for _ in range(shots(position, volley, defenders, attackers)):
+                worst.hit(volley.targets)
+    return len(on_surface(position, worst.marked)) < len(worst.marked)
+
+
+def retreat(play: Play, battle: Battle) -> None:
+    """Aircraft stay where they are, and fly on from there in noncombat movement (SE-11.3)."""
+    leaving = on_surface(play, play.attackers(battle.space))
+    orders = tactics.attack_clauses(play, battle.space, forms.Retreat)
+    orders.sort(key=lambda order: not _is_due(play, battle, order))
+    ways = ways_back(play, battle)
+    way = next((order.to for order in orders if order.to in ways), ways[0]) if leaving else ""
+    play.report("retreated", space=battle.space, to=way, units=tally(play.attackers(battle.space)))
+    _fall_back(play, leaving, way)
+
+
+def _fall_back(play: Play, units: Sequence[Unit], way: str) -> None:
+    for unit in units:
+        for rider in play.state.passengers(unit):
+            stays = rider.owner == play.power and not play.is_cargo(rider)
+            moved = rider._replace(aboard=None) if stays else rider._replace(space=way, mission="", target="")
+            play.state.update(rider, moved)
+        play.state.update(unit, unit._replace(space=way))

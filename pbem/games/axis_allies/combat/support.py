@@ -1,0 +1,45 @@
+"""Which battleships fire for a landing (SE-12.4, SE-12.5)."""
+
+from collections.abc import Iterable
+
+from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.units import Unit
+
+
+def able_to_support(play: Play, zones: Iterable[str]) -> list[Unit]:
+    """Those that have moved come first, since firing costs them nothing more."""
+    calm = [zone for zone in sorted(set(zones)) if zone not in play.turn.fronts and not play.is_hostile(zone)]
+    ships = [
+        ship for zone in calm for ship in play.mine(zone) if play.stats(ship).support and not ship.fought
+    ]
+    return sorted(ships, key=lambda ship: not ship.path)
+
+
+def named_ships(clauses: Iterable[forms.Bombard], able: list[Unit]) -> list[Unit]:
+    """As many of those that the clauses ask for as there are."""
+    chosen: list[Unit] = []
+    for clause in clauses:
+        for group in clause.force:
+            fit = [
+                s for s in able if s.kind == group.kind and clause.origin in ("", s.space) and s not in chosen
+            ]
+            chosen += fit[: group.count]
+    return chosen
+
+
+def supporting(play: Play, territory: str, zones: Iterable[str]) -> list[Unit]:
+    """Without a clause, all that may fire and are not named for a later landing."""
+    able = able_to_support(play, zones)
+    if clauses := tactics.attack_clauses(play, territory, forms.Bombard):
+        return named_ships(clauses, able)
+    for other in play.turn.fronts:
+        if other != territory and other in play.book.land:
+            theirs = able_to_support(play, (unit.space for unit in landing_at(play, other)))
+            promised = named_ships(
+                tactics.attack_clauses(play, other, forms.Bombard), [s for s in theirs if s in able]
+            )
+            able = [ship for ship in able if ship not in promised]
+    return able

@@ -1,0 +1,106 @@
+"""What each side has ordered for a battle, out of the secret clauses and standing orders."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeVar
+
+from pbem.games.axis_allies.combat.plan import OrderOfLoss
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
+
+C = TypeVar("C", bound=forms.Clause)
+
+
+def attack_orders(play: Play, space: str) -> list[Given]:
+    return [
+        given for given in play.secrets if isinstance(given.form, forms.Attack) and given.form.space == space
+    ]
+
+
+def attack_clauses(play: Play, space: str, kind: type[C]) -> list[C]:
+    """The latest on each topic."""
+    clauses = [form.clause for _, form in attack_orders(play, space) if isinstance(form, forms.Attack)]
+    return list({clause.topic: clause for clause in clauses if isinstance(clause, kind)}.values())
+
+
+def stance(play: Play, space: str) -> str:
+    return next((clause.name for clause in attack_clauses(play, space, forms.Stance)), "")
+
+
+def attacker_asks(play: Play, space: str) -> bool:
+    """`ask me` holds until it is called off, or a later mail says how to fight on."""
+    asked_in = ""
+    for order, form in attack_orders(play, space):
+        if isinstance(form, forms.Attack) and isinstance(form.clause, forms.Ask):
+            asked_in = order.step if form.clause.wanted else ""
+        elif (
+            isinstance(form, forms.Attack)
+            and isinstance(form.clause, forms.Stance)
+            and order.step != asked_in
+        ):
+            asked_in = ""
+    return bool(asked_in)
+
+
+def leaders(position: Position, space: str) -> tuple[str, ...]:
+    """The defending powers, the one with most units first."""
+    counts = Counter(unit.owner for unit in position.defenders(space))
+    return tuple(sorted(counts, key=lambda power: (-counts[power], position.book.powers.index(power))))
+
+
+def _own_order(play: Play, power: str, space: str, topic: str) -> tuple[Given, forms.Defend] | None:
+    """The latest that the power has written on that topic, for that space or for anywhere."""
+    for given in reversed(play.secrets):
+        form = given.form
+        mine = given.order.seat == power
+        if isinstance(form, forms.Defend) and mine and form.space in ("", space) and form.settles(topic):
+            return given, form
+    return None
+
+
+def standing_order(play: Play, powers: Sequence[str], space: str, topic: str) -> Given | None:
+    """The one that is followed. An order that says `defaults` gives way to an ally's real one."""
+    owners = {unit.owner for unit in play.defenders(space) if play.stats(unit).withdraws}
+    orders = filter(None, (_own_order(play, power, space, topic) for power in powers))
+    # What a power says of subs anywhere is about its own.
+    found = [
+        (isinstance(form.clause, forms.Defaults), given)
+        for given, form in orders
+        if topic != forms.Subs.topic or form.space or given.order.seat in owners
+    ]
+    return min(found, key=lambda entry: entry[0])[1] if found else None
+
+
+def defence_clause(play: Play, powers: Sequence[str], space: str, kind: type[C]) -> C | None:
+    given = standing_order(play, powers, space, str(kind.topic))
+    if given and isinstance(given.form, forms.Defend) and isinstance(given.form.clause, kind):
+        return given.form.clause
+    return None
+
+
+def attackers_order_of_loss(play: Play, space: str) -> OrderOfLoss:
+    usual = play.book.scenario.losses
+    named = next((clause.entries for clause in attack_clauses(play, space, forms.Lose)), ())
+    kinds = usual.sea_attack if space in play.book.sea else usual.land_attack
+    return OrderOfLoss(named, kinds, stance(play, space) == "take at all costs")
+
+
+def usual_defence(position: Position, space: str, trapped: bool = False) -> tuple[str, ...]:
+    """Subs that can neither hit back nor get away go first (SE-20.2)."""
+    usual = position.book.scenario.losses
+    kinds = usual.sea_defence if space in position.book.sea else usual.land_defence
+    only_aircraft = all(position.stats(unit).domain == "air" for unit in position.attackers(space))
+    if trapped and only_aircraft:
+        return tuple(sorted(kinds, key=lambda kind: not position.book.kinds[kind].withdraws))
+    return kinds
+
+
+def reveal(play: Play, space: str, consulted: Sequence[Given] = ()) -> None:
+    """Once a battle is over its clauses are no secret. Standing orders stay in force."""
+    spent = attack_orders(play, space)
+    play.secrets = [given for given in play.secrets if given not in spent]
+    for order, form in dict.fromkeys([*spent, *consulted]):
+        play.used.append(order)
+        if not isinstance(form, forms.Attack) or form.clause:
+            play.report("clause", seat=order.seat, text=str(form))

@@ -1,0 +1,91 @@
+"""Axis & Allies behind the judge's protocol."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+from pbem.dice.source import Dice, NoDice
+from pbem.games.axis_allies import cases, hooks, setup, state, turn, view
+from pbem.games.axis_allies.combat.defence import battles_ahead
+from pbem.games.axis_allies.decisions import open_decisions
+from pbem.games.axis_allies.intake import take_orders
+from pbem.games.axis_allies.orders.reader import Sender, read_canonical, read_orders
+from pbem.games.axis_allies.orders.writer import write_orders
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.state import State
+from pbem.games.protocol import BadSetup, Data, Decision, Order, Outcome, Reading, Submission
+from pbem.games.reading.problems import Problem, Refused
+
+
+class AxisAllies:
+    kind = "axis_allies"
+    version = 1
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.seats = book.powers
+        self._form = lru_cache(maxsize=256)(partial(read_canonical, book))
+
+    def setup(self, dice: Dice) -> Outcome[State]:
+        play = Play(self.book, setup.opening_position(self.book).state, dice)
+        self.book.react(hooks.SETUP, play)
+        if faults := setup.faults(play):
+            raise BadSetup(f"The scenario's opening position is impossible: {'; '.join(faults)}.")
+        return Outcome(play.state, tuple(play.events))
+
+    def read(self, text: str, state: State, seats: Sequence[str]) -> Reading:
+        position, question = Position(self.book, state), state.turn.question
+        asked = tuple(seat for seat in seats if question and seat in question.seats)
+        battles = [state.turn.battle.space] if state.turn.battle else battles_ahead(position)
+        theirs = [space for space in battles if any(unit.owner in asked for unit in state.at(space))]
+        return read_orders(self.book, text, Sender(tuple(seats), position.power, asked, tuple(theirs)))
+
+    def write(self, orders: Sequence[Order]) -> str:
+        return write_orders((order.seat, self._form(order.text)) for order in orders)
+
+    def foresee(self, state: State, submission: Submission) -> Sequence[Problem]:
+        play, new, problems = self._begin(state, submission, NoDice())
+        return [*problems, *turn.rehearse(play, new)]
+
+    def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
+        play, new, problems = self._begin(state, submission, dice)
+        if problems:
+            raise Refused(problems)
+        handed_back = turn.run(play, new)
+        held = tuple(given.order for given in (*play.secrets, *play.queue))
+        return Outcome(
+            play.state, tuple(play.events), tuple(dict.fromkeys(play.used)), held, tuple(handed_back)
+        )
+
+    def _begin(
+        self, state: State, submission: Submission, dice: Dice
+    ) -> tuple[Play, list[Given], list[Problem]]:
+        play = Play(self.book, state, dice, submission.people)
+        held = [Given(order, self._form(order.text)) for order in submission.held]
+        new = [Given(order, self._form(order.text)) for order in submission.orders]
+        return play, new, take_orders(play, held, new, submission.answers)
+
+    def decisions(self, state: State) -> Sequence[Decision]:
+        return open_decisions(Position(self.book, state))
+
+    def faults(self, state: State) -> Sequence[str]:
+        return setup.faults(Position(self.book, state))
+
+    def summary(self, state: State) -> Data:
+        return view.summary(Position(self.book, state))
+
+    def arrange(self, case: Data, dice: Dice) -> State:
+        position = Position(self.book, self.setup(dice).state)
+        cases.arrange(position, case)
+        return position.state
+
+    def unmet(self, state: State, expect: Data) -> Sequence[str]:
+        position = Position(self.book, state)
+        return list(cases.unmet(position, view.waiting_for(position), expect))
+
+    def view(self, state: State, seats: Sequence[str]) -> Data:
+        return view.view(Position(self.book, state))
+
+    dump = staticmethod(state.dump)
+    load = staticmethod(state.load)

@@ -1,0 +1,163 @@
+"""Sorting a mail's orders: who may give them now, which stand in secret, and which answer a question."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+
+from pbem.games.axis_allies.combat import defence
+from pbem.games.axis_allies.combat.clauses import check_clauses
+from pbem.games.axis_allies.decisions import question_id, turn_id
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import phases
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.reading.problems import Problem, late
+from pbem.games.reading.words import listed
+
+
+def take_orders(
+    play: Play, held: Sequence[Given], new: Sequence[Given], seen: Container[str]
+) -> list[Problem]:
+    """Fills the play's secrets and queue. `seen` is the decisions that the sender had been told of."""
+    if play.state.winner:
+        reason = f"The game is over: the {play.state.winner} won."
+        return (
+            [Problem("game-over", reason, "No more orders can be given.", "SE-17.2", line=new[0].order.line)]
+            if new
+            else []
+        )
+    play.secrets = [given for given in held if isinstance(given.form, forms.Attack | forms.Defend)]
+    play.queue = [given for given in held if given not in play.secrets]
+    for_turn = [given for given in new if not isinstance(given.form, forms.Defend | forms.Answer)]
+    problems = defence.take_standing_orders(play, new, _destinations(for_turn))
+    if problem := _not_now(play, for_turn, seen):
+        problems.append(problem)
+        for_turn = []
+    if play.turn.question and play.turn.question.side == "attacker":
+        for_turn = _take_clauses(play, new, for_turn, problems, seen)
+    problems += _take_answers(play, new, seen)
+    _enqueue(play, for_turn)
+    return problems
+
+
+def _destinations(orders: Sequence[Given]) -> Iterator[str]:
+    for _, form in orders:
+        match form:
+            case forms.Move(destination=space) | forms.Place(space=space) | forms.Land(zone=space):
+                yield space
+            case forms.Voyage(legs=legs):
+                yield from (leg.space for leg in legs)
+
+
+def _not_now(play: Play, orders: Sequence[Given], seen: Container[str]) -> Problem | None:
+    if not orders:
+        return None
+    first, question = orders[0].order, play.turn.question
+    if first.seat != play.power:
+        reason = f"It is the turn of {play.power}, not {first.seat}."
+        fix = "You will get a mail when your turn comes. Defend orders can be sent at any time."
+        return Problem("not-your-turn", reason, fix, "SE-1.1", line=first.line)
+    if turn_id(play.state) not in seen:
+        return late(first.line)
+    if (
+        question
+        and question.side == "defender"
+        and not all(isinstance(form, forms.Undo) for _, form in orders)
+    ):
+        reason = f"Your turn is waiting for {listed(question.seats)} to answer."
+        return Problem(
+            "waiting", reason, "Send these orders once you have the battle report.", line=first.line
+        )
+    return None
+
+
+def _take_clauses(
+    play: Play, new: Sequence[Given], for_turn: list[Given], problems: list[Problem], seen: Container[str]
+) -> list[Given]:
+    """The attacker's answer in a paused battle. Gives the orders that are for after the battles."""
+    this_turn = next(
+        (n for n, (_, form) in enumerate(for_turn) if isinstance(form, forms.EndTurn)), len(for_turn)
+    )
+    clauses = [given for given in for_turn[:this_turn] if isinstance(given.form, forms.Attack)]
+    answered = clauses or any(isinstance(form, forms.Answer) for _, form in new)
+    if clauses and question_id(play.state) not in seen:
+        problems.append(late(clauses[0].order.line))
+    elif not answered and not all(isinstance(form, forms.Undo) for _, form in for_turn):
+        reason, fix = "A battle is waiting for your answer.", "Start with press on, or with retreat."
+        problems.append(Problem("waiting", reason, fix, line=for_turn[0].order.line))
+    problems += check_clauses(play, clauses)
+    play.secrets += clauses
+    return [given for given in for_turn if given not in clauses]
+
+
+def _take_answers(play: Play, new: Sequence[Given], seen: Container[str]) -> list[Problem]:
+    question = play.turn.question
+    asked = question.seats if question else ()
+    in_time = question is not None and question_id(play.state) in seen
+    problems = []
+    for order, form in new:
+        if isinstance(form, forms.Answer) and order.seat not in asked:
+            reason, fix = "You have no question to answer now.", "Leave this line out."
+            problems.append(Problem("no-question", reason, fix, line=order.line))
+        elif isinstance(form, forms.Answer) and not in_time:
+            problems.append(late(order.line))
+        elif isinstance(form, forms.Answer):
+            play.used.append(order)
+    if question:
+        kinds = (forms.Answer, forms.Attack if question.side == "attacker" else forms.Defend)
+        answered = {order.seat for order, form in new if isinstance(form, kinds) and in_time}
+        waiting = [seat for seat in asked if seat not in answered]
+        if not play.turn.battle:
+            # Standing orders that crossed the question in the post may have settled it all the same.
+            wrote = {order.seat for order, _ in new}
+            waiting = [seat for seat in waiting if seat not in wrote or seat in defence.undecided(play)]
+        if done := [seat for seat in asked if seat not in waiting]:
+            play.report("answered", seats=done)
+            _start_afresh(play, new)
+        play.turn.question = replace(question, seats=tuple(waiting)) if waiting else None
+    return problems
+
+
+def _start_afresh(play: Play, new: Sequence[Given]) -> None:
+    """A new order of loss counts its limits from now."""
+    battle = play.turn.battle
+    for _, form in new:
+        if battle and isinstance(form, forms.Attack | forms.Defend) and form.space in ("", battle.space):
+            side = "attacker" if isinstance(form, forms.Attack) else "defender"
+            if isinstance(form.clause, forms.Lose):
+                kept = (loss for loss in play.turn.losses if (loss.space, loss.side) != (battle.space, side))
+                play.turn.losses = tuple(kept)
+
+
+def _enqueue(play: Play, orders: list[Given]) -> None:
+    """New orders for a phase take the place of those that were waiting for it."""
+    if play.turn.question and any(isinstance(form, forms.Undo) for _, form in orders):
+        play.warn("There was nothing to undo. Declared attacks and rolled dice stand.")
+        orders = [given for given in orders if not isinstance(given.form, forms.Undo)]
+    orders = _clauses_with_their_moves(orders)
+    if not play.queue or not orders:
+        play.queue += orders
+        return
+    names = [phase.name for phase in phases(play)]
+    ours, theirs = _this_turn(orders), _this_turn(play.queue)
+    renewed = {form.phase for _, form in ours}
+    kept = [given for given in theirs if given.form.phase not in renewed]
+    merged = sorted([*kept, *ours], key=lambda given: names.index(given.form.phase or names[0]))
+    queue = [*merged, *(orders[len(ours) :] or play.queue[len(theirs) :])]
+    if dropped := [forms.canonical(given.form) for given in play.queue if given not in queue]:
+        play.warn(f"Your new orders took the place of these earlier ones: {' / '.join(dropped)}")
+    play.queue = queue
+
+
+def _this_turn(orders: Sequence[Given]) -> list[Given]:
+    ends = (n + 1 for n, (_, form) in enumerate(orders) if isinstance(form, forms.EndTurn))
+    return list(orders[: next(ends, len(orders))])
+
+
+def _clauses_with_their_moves(orders: list[Given]) -> list[Given]:
+    """A Battle line may stand anywhere in its turn's orders."""
+    arranged: list[Given] = []
+    while turn := _this_turn(orders[len(arranged) :]):
+        clauses = [given for given in turn if isinstance(given.form, forms.Attack)]
+        rest = [given for given in turn if given not in clauses]
+        last = max((n + 1 for n, (_, form) in enumerate(rest) if form.phase == "combat"), default=0)
+        arranged += [*rest[:last], *clauses, *rest[last:]] if last else turn
+    return arranged

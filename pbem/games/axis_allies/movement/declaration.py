@@ -1,0 +1,165 @@
+"""Combat moves taken together: that each has a point and a way home, and what they set going."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.movement.decks import most_on_decks, nearest_airfield
+from pbem.games.axis_allies.movement.moves import check_guns
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Engagement
+from pbem.games.axis_allies.units import Unit
+from pbem.games.reading.problems import Problem
+from pbem.games.reading.words import counted, listed
+
+
+def movers(play: Play) -> list[Unit]:
+    """The units given combat orders, in the order that they were."""
+    mine = {unit.id: unit for unit in play.state.of(play.power) if unit.moved_in == "combat" or unit.mission}
+    return [mine[id] for id in play.moved_by if id in mine]
+
+
+def landing_at(position: Position, territory: str) -> list[Unit]:
+    """Cargo that is still to go ashore there."""
+    coasts = position.book.borders[territory]
+    return [
+        u for zone in coasts for u in position.mine(zone) if u.mission == "landing" and u.target == territory
+    ]
+
+
+def _crossed(position: Position, unit: Unit) -> tuple[str, ...]:
+    return () if position.is_cargo(unit) else unit.path[1:]
+
+
+def _neutrals(play: Play, units: list[Unit]) -> dict[str, Unit]:
+    """Each neutral that is violated, and the first unit to do it."""
+    found: dict[str, Unit] = {}
+    for unit in units:
+        for space in (*_crossed(play, unit), *([unit.target] if unit.mission == "landing" else [])):
+            if play.is_neutral(space):
+                found.setdefault(space, unit)
+    return found
+
+
+def _fees(play: Play, units: list[Unit]) -> int:
+    return sum(play.book.value(hooks.MOVE_FEE, 0, play.state, unit) for unit in units)
+
+
+def check_combat_moves(play: Play) -> Iterator[Problem]:
+    units = movers(play)
+    for unit in units:
+        if problem := _pointless(play, unit):
+            yield problem.on(play.moved_by[unit.id])
+    yield from check_guns(play)
+    neutrals = _neutrals(play, units)
+    cost, cash = (
+        len(neutrals) * play.book.scenario.neutral_fee + _fees(play, units),
+        play.state.cash[play.power],
+    )
+    if cost > cash:
+        what = f"Violating {listed(neutrals)}" if neutrals else "Making these moves"
+        reason = f"{what} costs {cost} IPCs, and {play.power} has {cash} left."
+        line = play.moved_by[[*units, *neutrals.values()][-1].id]
+        yield Problem("cannot-afford", reason, "Buy less, or keep out.", "SE-5.10", line=line)
+    yield from _suicide_flights(play, units, neutrals)
+
+
+def _pointless(play: Play, unit: Unit) -> Problem | None:
+    """A combat move must end in a battle, a raid or a capture, or help an assault (SE-5.2)."""
+    stats, label = play.stats(unit), play.book.label(unit.kind)
+    quiet = Problem(
+        "quiet-move",
+        f"The {label} that ends in {unit.space} attacks nothing.",
+        "Move it under Noncombat:.",
+        "SE-5.2",
+    )
+    if unit.mission:
+        return None
+    if play.is_cargo(unit):
+        reason = f"The {label} that boards in {unit.path[0]} does not land in an attack."
+        return Problem(
+            "idle-cargo", reason, "Unload it on an enemy coast, or load under Noncombat:.", "SE-8.4"
+        )
+    if stats.domain == "land":
+        return quiet if all(play.is_friendly(space) for space in unit.path[1:]) else None
+    if play.defenders(unit.space) or play.is_neutral(unit.space):
+        return None
+    if stats.domain == "air":
+        troops = [other for other in play.mine(unit.space) if play.stats(other).domain == "land"]
+        escorting = unit.space in play.book.land and play.is_hostile(unit.space)
+        return None if escorting and (troops or landing_at(play, unit.space)) else quiet
+    cargo = play.mine(unit.space) if stats.support else play.state.passengers(unit)
+    return None if any(other.mission == "landing" for other in cargo) else quiet
+
+
+def _suicide_flights(play: Play, units: list[Unit], violated: dict[str, Unit]) -> Iterator[Problem]:
+    aircraft = [unit for unit in units if play.stats(unit).domain == "air"]
+    stranded = [unit for unit in aircraft if nearest_airfield(play, unit, violated) is None]
+    if most_on_decks(play, stranded, violated) == len(stranded):
+        return
+    saved: list[Unit] = []
+    for unit in stranded:
+        if most_on_decks(play, [*saved, unit], violated) > len(saved):
+            saved.append(unit)
+            continue
+        left = counted(play.moves_left(unit), "move")
+        reason = (
+            f"The {play.book.label(unit.kind)} would have {left} left in {unit.space}, and nowhere to land."
+        )
+        rule = "SE-7.3"
+        if saved and most_on_decks(play, [unit], violated):
+            reason, rule = f"{reason} The decks that it could reach are needed by other fighters.", "SE-7.6"
+        fix = "Choose a nearer target or a shorter route, or leave it at home."
+        yield Problem("suicide-flight", reason, fix, rule, line=play.moved_by[unit.id])
+
+
+def declare_combat(play: Play) -> None:
+    """Closes combat movement: fees are paid, and all that it leads to goes on the agenda."""
+    units = movers(play)
+    play.credit(play.power, -len(_neutrals(play, units)) * play.book.scenario.neutral_fee, "neutrality")
+    play.credit(play.power, -_fees(play, units), "movement")
+    agenda = dict.fromkeys(engagement for unit in units for engagement in _engagements(play, unit))
+    # Ships that began the turn among enemies and stayed must fight too.
+    for space in sorted({unit.space for unit in play.state.of(play.power)}):
+        if play.defenders(space) and play.attackers(space):
+            agenda[Engagement("battle", space)] = None
+    for unit in units:
+        if play.stats(unit).domain != "air":
+            play.state.update(unit, unit._replace(done=True))
+    play.turn.agenda = tuple(agenda)
+    play.turn.fronts = tuple(each.space for each in agenda if each.kind == "battle")
+    _warn_of_fighters_left(play, units)
+    for engagement in agenda:
+        play.book.react(hooks.ATTACK_DECLARED, play, engagement)
+
+
+def _engagements(play: Play, unit: Unit) -> Iterator[Engagement]:
+    domain = play.stats(unit).domain
+    for space in _crossed(play, unit)[:-1]:
+        if domain == "air" and play.enemy_gun(space):
+            yield Engagement("overflight")
+        if play.is_neutral(space) or (domain == "land" and play.is_hostile(space)):
+            yield Engagement("passing", space)
+    if unit.mission == "raid":
+        yield Engagement("raid", unit.space)
+    elif unit.mission == "rocket":
+        yield Engagement("rocket", unit.target)
+    else:
+        space = unit.target or unit.space
+        if play.is_neutral(space):
+            yield Engagement("passing", space)
+        if play.is_hostile(space) or (play.is_neutral(space) and unit.target):
+            yield Engagement("battle", space)
+
+
+def _warn_of_fighters_left(play: Play, units: list[Unit]) -> None:
+    for zone in sorted({unit.start for unit in units if play.stats(unit).deck}):
+        left = [
+            u for u in play.mine(zone) if play.stats(u).domain == "air" and not u.path and u.aboard is None
+        ]
+        if left:
+            force = play.book.describe(Counter(unit.kind for unit in left))
+            play.warn(
+                f"A carrier left {zone} without {force}: fighters attack only when ordered to (SE-7.8)."
+            )

@@ -1,0 +1,182 @@
+"""Orders that move units by their own power, and raids and rockets."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbem.games.axis_allies.movement.by_sea import find_voyages
+from pbem.games.axis_allies.movement.decks import is_airfield, nearest_airfield, nearest_deck, own_aircraft
+from pbem.games.axis_allies.movement.landing import check_landing_place
+from pbem.games.axis_allies.movement.pieces import check_free, choose, own_units, travel
+from pbem.games.axis_allies.movement.routes import Route, flights, length, routes, safest_flight, spread
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.forms import Group
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.units import Unit
+from pbem.games.reading.problems import Problem, ambiguous, illegal
+from pbem.games.reading.words import listed
+
+
+def move(play: Play, order: forms.Move) -> None:
+    at_sea = order.origin in play.book.sea or order.destination in play.book.sea
+    troops = tuple(group for group in order.force if play.kind(group.kind).domain == "land")
+    shipped = troops if order.by_sea or at_sea else ()
+    if shipped:
+        find_voyages(play, replace(order, force=shipped))
+    rest = tuple(group for group in order.force if group not in shipped)
+    for route, force in _send(play, rest, order.origin, order.destination, order.via).items():
+        play.echo(replace(order, force=force, via=route[1:-1], by_sea=False))
+
+
+def _send(
+    play: Play, force: forms.Force, origin: str, destination: str, via: tuple[str, ...], mission: str = ""
+) -> dict[Route, forms.Force]:
+    """Moves the force, and says which of it took which route."""
+
+    def plan(unit: Unit) -> list[Route]:
+        check_free(play, unit)
+        if play.stats(unit).domain != "air":
+            return routes(play, unit, destination, via)
+        if play.turn.phase != "combat":
+            check_landing_place(play, unit, destination)
+            return [(origin,)] if origin == destination and not via else routes(play, unit, destination, via)
+        direct = routes(play, unit, destination, via)
+        return direct if via else _round_the_guns(play, unit, direct[0])
+
+    taken: dict[Route, Counter[str]] = {}
+    for group in force:
+        picked: dict[int, Route] = {}
+        for unit, options in choose(play, group, own_units(play, group, origin), plan):
+            if id(options) not in picked:
+                picked[id(options)] = play.picks.among(options)
+            route = picked[id(options)]
+            moved = travel(play, unit, route)
+            if mission:
+                play.state.update(moved, moved._replace(mission=mission))
+            taken.setdefault(route, Counter())[unit.kind] += 1
+    return {route: tuple(Group(*entry) for entry in kinds.items()) for route, kinds in taken.items()}
+
+
+def _round_the_guns(play: Play, aircraft: Unit, direct: Route) -> list[Route]:
+    """The safest route that leaves the range to land; then the shortest, for when decks are scarce."""
+    if not any(play.enemy_gun(space) for space in direct[1:-1]):
+        return [direct]
+    shortest = length(play, aircraft, direct)
+    arrived = aircraft._replace(space=direct[-1], spent=aircraft.spent + shortest)
+    longest = play.moves_left(aircraft) - _range_to_keep(play, arrived, aircraft.space)
+    found = (safest_flight(play, aircraft, direct[-1], reach) for reach in (max(longest, shortest), shortest))
+    return list(dict.fromkeys(found))
+
+
+def _range_to_keep(play: Play, aircraft: Unit, home: str) -> int:
+    """Enough for the landing that the mail goes on to order, else for the way home, else for any landing."""
+    distance = {route[-1]: cost for cost, route in flights(play, aircraft, play.moves_left(aircraft))}
+    later = [form for _, form in play.queue if form.phase == "noncombat"]
+    ordered = [
+        len(form.via) + 1 if form.via else distance.get(form.destination, 0)
+        for form in later
+        if isinstance(form, forms.Move) and form.origin == aircraft.space
+        if any(group.kind == aircraft.kind for group in form.force)
+    ]
+    ordered += [distance.get(form.zone, 0) for form in later if isinstance(form, forms.Land)]
+    if within := [cost for cost in ordered if 0 < cost <= play.moves_left(aircraft)]:
+        return max(within)
+    if home in distance and any(isinstance(form, forms.EndTurn) for _, form in play.queue):
+        return distance[home]
+    nearest = nearest_airfield(play, aircraft)
+    return (nearest_deck(play, aircraft) or 0) if nearest is None else nearest
+
+
+def land(play: Play, order: forms.Land) -> None:
+    if order.zone not in play.book.sea:
+        raise illegal(
+            "wrong-terrain", f"{order.zone} is not a sea zone.", "Name the carrier's zone.", "SE-7.4"
+        )
+    for group in order.force:
+        if play.kind(group.kind).domain != "air":
+            raise illegal(
+                "no-landing", "A carrier holds fighters and nothing else.", "Check the unit.", "SE-4.1"
+            )
+        origins = {order.origin: group.count} if order.origin else _who_lands(play, group, order.zone)
+        for origin, count in origins.items():
+            for route, force in _send(play, (replace(group, count=count),), origin, order.zone, ()).items():
+                flight = forms.Move(order.phase, force, origin, order.zone, route[1:-1])
+                play.echo(flight if origin != order.zone else forms.Land(force, order.zone))
+
+
+def _who_lands(play: Play, group: Group, zone: str) -> Counter[str]:
+    """Those over the zone, then others that are in the air, then those at rest; never a guess among them."""
+    able = [
+        unit
+        for unit in own_aircraft(play)
+        if unit.kind == group.kind and unit.moved_in != "noncombat"
+        if any(route[-1] == zone for _, route in flights(play, unit, play.moves_left(unit)))
+    ]
+    flying = [unit for unit in able if unit.aboard is None and not is_airfield(play, unit.space)]
+    resting = [unit for unit in able if unit not in flying]
+    over = [unit for unit in own_aircraft(play) if unit.kind == group.kind and unit.space == zone]
+    tiers = (
+        [unit for unit in over if unit in flying],
+        [unit for unit in flying if unit.space != zone],
+        [unit for unit in over if unit not in flying],
+        [unit for unit in resting if unit.space != zone],
+    )
+    origins: Counter[str] = Counter()
+    for tier in tiers:
+        wanted, spaces = group.count - origins.total(), sorted({unit.space for unit in tier})
+        if 0 < wanted < len(tier) and len(spaces) > 1:
+            fix = f"Say which: {forms.Land((group,), zone, spaces[0])}"
+            raise ambiguous("which-unit", f"They could come from {listed(spaces, 'or')}.", fix)
+        origins.update(unit.space for unit in tier[:wanted])
+    if origins.total() < group.count:
+        reason = f"You have {play.book.some(origins.total(), group.kind)} within range of {zone}."
+        raise illegal("no-units", reason, "Land fewer there.", "SE-7.1", knock_on=True)
+    return origins
+
+
+def _check_target(play: Play, target: str, rule: str) -> None:
+    if play.turn.phase != "combat":
+        raise illegal("wrong-phase", "That is an attack.", "Put it under Combat:.", rule)
+    factory = play.complex_in(target)
+    if not factory or play.book.allied(factory.owner, play.power):
+        raise illegal("no-target", f"There is no enemy complex in {target}.", "Choose another target.", rule)
+
+
+def raid(play: Play, order: forms.Raid) -> None:
+    _check_target(play, order.target, "SE-13.1")
+    if not all(play.kind(group.kind).raid_dice for group in order.force):
+        raise illegal(
+            "not-a-bomber", "Only bombers raid, and they have no escort.", "Send bombers alone.", "SE-13.1"
+        )
+    for route, force in _send(play, order.force, order.origin, order.target, order.via, "raid").items():
+        play.echo(replace(order, force=force, via=route[1:-1]))
+
+
+def rocket(play: Play, order: forms.Rocket) -> None:
+    _check_target(play, order.target, "SE-13.4")
+    guns = [unit for unit in play.mine(order.origin) if play.stats(unit).anti_air]
+    if not guns or order.origin in play.book.sea:
+        reason = f"{play.power} has no AA gun on land in {order.origin}."
+        raise illegal("no-units", reason, "Fire from a territory where it has one.", "SE-13.6")
+    gun, reach = guns[0], play.stats(guns[0]).rocket_range
+    if not reach:
+        raise illegal("no-rockets", f"{play.power} has not developed rockets.", "Leave this out.", "SE-13.4")
+    if any(unit.mission == "rocket" for unit in play.state.units()):
+        raise illegal("second-rocket", "A power fires one rocket a turn.", "Choose one.", "SE-13.4")
+    if all(route[-1] != order.target for _, route in spread(play, gun, reach, lambda *_: True)):
+        reason = f"{order.target} is more than {reach} spaces from {order.origin}."
+        raise illegal("out-of-range", reason, "Choose a nearer complex.", "SE-13.4")
+    play.state.update(gun, gun._replace(mission="rocket", target=order.target, done=True))
+    play.moved_by[gun.id] = play.line
+    play.echo(order)
+
+
+def check_guns(play: Play) -> Iterator[Problem]:
+    """Checked when the moves are all made, so that one gun can take another's place."""
+    guns = [
+        unit for unit in play.state.units() if play.book.kinds[unit.kind].anti_air and unit.aboard is None
+    ]
+    for gun in guns:
+        if gun.id in play.moved_by and sum(other.space == gun.space for other in guns) > 1:
+            reason = f"A territory holds one AA gun, and {gun.space} would have two."
+            yield Problem("second-gun", reason, "Send it elsewhere.", "SE-4.3", line=play.moved_by[gun.id])

@@ -1,0 +1,204 @@
+"""Which ways a unit may go, and which it takes when the player names none."""
+
+from collections.abc import Callable, Container, Iterator
+from heapq import heappop, heappush
+from itertools import pairwise
+
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.units import Unit
+from pbem.games.reading.problems import Problem, Refused, illegal
+from pbem.games.reading.words import counted, listed
+
+Route = tuple[str, ...]
+"""From where a unit stands to where it stops, both included."""
+
+ANY_DISTANCE = 1_000
+
+
+def length(position: Position, unit: Unit, route: Route) -> int:
+    return sum(position.exits(unit, origin)[step] for origin, step in pairwise(route))
+
+
+def spread(
+    position: Position, unit: Unit, reach: int, may_step: Callable[[str, str], bool]
+) -> Iterator[tuple[int, Route]]:
+    """A shortest route to each space within reach, nearest first."""
+    frontier: list[tuple[int, Route]] = [(0, (unit.space,))]
+    best = {unit.space: 0}
+    while frontier:
+        cost, route = heappop(frontier)
+        here = route[-1]
+        if cost > best[here]:
+            continue
+        yield cost, route
+        if cost > reach:
+            continue
+        for step, price in position.exits(unit, here).items():
+            if cost + price <= reach and cost + price < best.get(step, reach + 1) and may_step(here, step):
+                best[step] = cost + price
+                heappush(frontier, (cost + price, (*route, step)))
+
+
+def flights(
+    position: Position, aircraft: Unit, reach: int, violated: Container[str] = ()
+) -> Iterator[tuple[int, Route]]:
+    """Routes that cross no neutral, but for those named."""
+    return spread(
+        position, aircraft, reach, lambda _, step: step in violated or not position.is_neutral(step)
+    )
+
+
+def safest_flight(position: Position, aircraft: Unit, destination: str, reach: int) -> Route:
+    """Past the fewest guns, then the shortest. The destination must be within reach."""
+    frontier: list[tuple[int, int, Route]] = [(0, 0, (aircraft.space,))]
+    cheapest: dict[str, int] = {}
+    home = aircraft._replace(space=destination)
+    to_go = {route[-1]: cost for cost, route in flights(position, home, reach, (aircraft.space,))}
+    while True:
+        guns, cost, route = heappop(frontier)
+        here = route[-1]
+        if here == destination:
+            return route
+        if cost >= cheapest.get(here, ANY_DISTANCE):
+            continue
+        cheapest[here] = cost
+        for step, price in position.exits(aircraft, here).items():
+            if cost + price + to_go.get(step, ANY_DISTANCE) <= reach:
+                heappush(frontier, (guns + bool(position.enemy_gun(step)), cost + price, (*route, step)))
+
+
+def routes(position: Position, unit: Unit, destination: str, via: tuple[str, ...]) -> list[Route]:
+    """The legal routes that fit the order, best first. Raises Refused if there is none."""
+    if via or destination in position.exits(unit, unit.space):
+        route = (unit.space, *via, destination)
+        _check(position, unit, route)
+        return [route]
+    if destination == unit.space:
+        raise illegal("no-move", f"That starts and ends in {destination}.", "Name another space, or a via.")
+    if position.stats(unit).domain == "air":
+        found = flights(position, unit, position.moves_left(unit), (destination,))
+        legal = [next((route for _, route in found if route[-1] == destination), ())]
+    else:
+        legal = list(_marches(position, unit, (unit.space,), destination))
+    if legal := [route for route in legal if route and not obstacle(position, unit, route)]:
+        shortest = min(length(position, unit, route) for route in legal)
+        # A way through friendly land comes before a blitz that nobody asked for.
+        return sorted(
+            (route for route in legal if length(position, unit, route) == shortest),
+            key=lambda route: (sum(not position.is_friendly(space) for space in route[1:-1]), route),
+        )
+    raise _why_not(position, unit, destination)
+
+
+def _marches(position: Position, unit: Unit, route: Route, destination: str) -> Iterator[Route]:
+    left = position.moves_left(unit) - length(position, unit, route)
+    for step, price in position.exits(unit, route[-1]).items():
+        if price <= left and step not in route and _terrain_suits(position, unit, step):
+            if step == destination:
+                yield (*route, step)
+            else:
+                yield from _marches(position, unit, (*route, step), destination)
+
+
+def _terrain_suits(position: Position, unit: Unit, space: str) -> bool:
+    domain = position.stats(unit).domain
+    return domain == "air" or (space in position.book.sea) == (domain == "sea")
+
+
+def _why_not(position: Position, unit: Unit, destination: str) -> Refused:
+    """Explains by what stops the unit on the shortest way that its terrain allows."""
+    if not _terrain_suits(position, unit, destination):
+        return Refused([_wrong_terrain(position, unit, destination)])
+    ways = spread(position, unit, ANY_DISTANCE, lambda _, step: _terrain_suits(position, unit, step))
+    route = next((route for _, route in ways if route[-1] == destination), None)
+    if route is None:
+        by_land = position.stats(unit).domain == "land"
+        reason = f"There is no way {'overland' if by_land else 'by sea'} from {unit.space} to {destination}."
+        fix = 'To use a transport, end the line with "by sea".' if by_land else "Check the names."
+        return illegal("no-route", reason, fix, "SE-1.6")
+    if problem := obstacle(position, unit, route):
+        return Refused([problem])
+    neutrals = listed(space for space in route[1:-1] if position.is_neutral(space))
+    reason = f"The only way within range crosses neutral {neutrals}, and I never violate a neutral unasked."
+    return illegal("neutral", reason, f"To pay for it, add: via {', '.join(route[1:-1])}", "SE-5.7")
+
+
+def _check(position: Position, unit: Unit, route: Route) -> None:
+    for origin, step in pairwise(route):
+        if step not in position.exits(unit, origin):
+            fix = "After via, list every space in between, in order; or leave via out."
+            raise illegal("not-adjacent", f"{origin} does not border {step}.", fix, "SE-1.6")
+    if problem := obstacle(position, unit, route):
+        raise Refused([problem])
+
+
+def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
+    """What stops the unit on a connected route, if anything does."""
+    for space in route[1:]:
+        if not _terrain_suits(position, unit, space):
+            return _wrong_terrain(position, unit, space)
+    if (needed := length(position, unit, route)) > position.moves_left(unit):
+        return _out_of_range(position, unit, route, needed)
+    domain = position.stats(unit).domain
+    if domain == "sea":
+        for origin, step in pairwise(route):
+            if canal := position.closed_canal(unit.owner, origin, step):
+                reason = f"The {canal.name} canal is shut: your side must have held {listed(canal.held_by)}"
+                rule = "SE-6.6" if len(canal.held_by) > 1 else "SE-6.5"
+                return Problem("canal-closed", f"{reason} when the turn began.", "Go another way.", rule)
+    if position.turn.phase != "combat":
+        return next(filter(None, (_not_in_peace(position, unit, space) for space in route[1:])), None)
+    if domain == "air":
+        return None
+    if not position.stats(unit).fights and not all(position.is_friendly(space) for space in route[1:]):
+        reason = f"{position.book.plural(unit.kind)} never enter enemy or neutral ground."
+        return Problem(
+            "gun-attack", reason, "Move it under Noncombat:, once the territory is yours.", "SE-5.6"
+        )
+    crossed = route[0 if unit.path else 1 : -1]
+    return next(filter(None, (_must_stop(position, unit, space) for space in crossed)), None)
+
+
+def _wrong_terrain(position: Position, unit: Unit, space: str) -> Problem:
+    if space in position.book.sea:
+        fix = "Land units cross water on a transport: name the territory and add by sea."
+        return Problem("wrong-terrain", f"{space} is a sea zone.", fix, "SE-8.3")
+    zones = [zone for zone in position.book.borders[space] if zone in position.book.sea]
+    fix = f"Its coast is on {listed(zones)}." if zones else "Name a sea zone."
+    return Problem("wrong-terrain", f"Ships never enter a territory, and {space} is one.", fix, "SE-6.3")
+
+
+def _out_of_range(position: Position, unit: Unit, route: Route, needed: int) -> Problem:
+    left, stats = position.moves_left(unit), position.stats(unit)
+    which = f"this {position.book.label(unit.kind)} has {counted(left, 'move')} left"
+    can = which if unit.spent else f"{position.book.plural(unit.kind)} can move {stats.move}"
+    way = f" by way of {', '.join(route[1:-1])}" if 2 < len(route) < 7 else ""
+    reason = f"{route[-1]} is {counted(needed, 'space')} from {route[0]}{way}, and {can}."
+    fix = "Choose a nearer space." if left else "Leave it where it is."
+    return Problem("out-of-range", reason, fix, "SE-7.1" if stats.domain == "air" else "SE-4.1")
+
+
+def _not_in_peace(position: Position, unit: Unit, space: str) -> Problem | None:
+    if position.is_neutral(space):
+        reason = f"{space} is neutral, and only a combat move may enter or fly over it."
+        return Problem("neutral", reason, "Go another way.", "SE-5.9")
+    if position.stats(unit).domain != "air" and position.is_hostile(space):
+        reason = f"The enemy holds {space}, and a noncombat move keeps to friendly spaces."
+        return Problem("not-friendly", reason, "Go another way, or attack it under Combat:.", "SE-15.1")
+    return None
+
+
+def _must_stop(position: Position, unit: Unit, space: str) -> Problem | None:
+    fix = f"Stop in {space}, or go another way."
+    if position.is_friendly(space):
+        return None
+    if position.is_neutral(space):
+        return Problem("must-stop", f"Land units stop in a neutral, and {space} is one.", fix, "SE-5.8")
+    if space in position.book.sea:
+        return Problem("must-stop", f"Enemy ships block the way in {space}.", fix, "SE-6.1")
+    if position.defenders(space):
+        return Problem("must-stop", f"Enemy units block the way in {space}.", fix, "SE-5.3")
+    if not position.stats(unit).blitzes:
+        reason = f"{space} is the enemy's, and {position.book.plural(unit.kind)} cannot blitz through it."
+        return Problem("must-stop", reason, fix, "SE-5.4")
+    return None

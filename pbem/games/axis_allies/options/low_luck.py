@@ -1,0 +1,18 @@
+"""Low luck: a side's values are added, each full 6 is a hit, and one die is rolled for the rest."""
+
+from dataclasses import replace
+
+from pbem.games.axis_allies.combat.plan import FirePlan
+from pbem.games.axis_allies.hooks import FIRE_PLAN, Rule
+from pbem.games.axis_allies.state import State
+
+rule = Rule("low-luck", "Combat values are added: each full 6 is a hit, and one die is rolled for the rest")
+
+
+@rule.on(FIRE_PLAN)
+def pool_the_fire(plan: FirePlan, state: State) -> FirePlan:
+    # Hits can share a pool only if they are alike, so subs, guns and support shots keep their own.
+    pooled = [replace(v, pool=f"{v.step.name} {v.targets} {v.first_strike}") for v in plan.volleys]
+    # Subs go first, while there are still ships to take their hits.
+    pooled.sort(key=lambda volley: (volley.step, volley.targets == "any", volley.pool))
+    return replace(plan, volleys=tuple(pooled))

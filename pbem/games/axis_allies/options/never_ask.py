@@ -1,0 +1,10 @@
+"""Never ask: a turn is not held up for its defenders."""
+
+from pbem.games.axis_allies.hooks import ASK_DEFENDERS, Rule
+
+rule = Rule("never-ask", "Defenders are never asked: standing orders and the usual ones settle every defence")
+
+
+@rule.on(ASK_DEFENDERS)
+def ask_nobody(asking: bool) -> bool:
+    return False

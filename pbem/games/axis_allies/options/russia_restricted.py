@@ -1,0 +1,24 @@
+"""Restricted attack (SE-18.4): the USSR skips combat on its first turn."""
+
+from dataclasses import replace
+
+from pbem.games.axis_allies.hooks import PHASES, Rule
+from pbem.games.axis_allies.phases import Phase
+from pbem.games.axis_allies.state import State
+from pbem.games.reading.problems import Problem
+
+rule = Rule("russia-restricted", "The USSR may not attack on its first turn")
+
+_RESTRICTED = Problem(
+    "russia-restricted",
+    "In this game the USSR may not attack on its first turn.",
+    "Leave out the combat orders; you can still buy, move and place.",
+    "SE-18.4",
+)
+
+
+@rule.on(PHASES)
+def no_first_attack(phases: tuple[Phase, ...], state: State) -> tuple[Phase, ...]:
+    if (state.round, state.turn.power) != (1, "USSR"):
+        return phases
+    return tuple(replace(phase, barred=_RESTRICTED) if phase.name == "combat" else phase for phase in phases)

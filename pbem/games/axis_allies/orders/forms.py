@@ -1,0 +1,317 @@
+"""Every order that a player can give. `str` of a form is its canonical wording."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+_PLURALS = {"fighter", "bomber", "transport", "submarine", "carrier", "battleship"}
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    kind: str
+    count: int = 0  # no limit, in an order of loss
+    owner: str = ""
+
+    def __str__(self) -> str:
+        kind = f"{self.kind}s" if self.count > 1 and self.kind in _PLURALS else self.kind
+        return " ".join(filter(None, (str(self.count or ""), self.owner, kind)))
+
+
+Force = tuple[Group, ...]
+
+
+def spell(force: Force) -> str:
+    return ", ".join(map(str, force))
+
+
+def _via(spaces: tuple[str, ...]) -> str:
+    return f" via {', '.join(spaces)}" if spaces else ""
+
+
+# Clauses of a battle. A later one replaces an earlier one on the same topic.
+
+
+@dataclass(frozen=True, slots=True)
+class Lose:
+    topic: ClassVar[str] = "lose"
+    entries: Force
+
+    def __str__(self) -> str:
+        return f"lose {spell(self.entries)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Stance:
+    topic: ClassVar[str] = "stance"
+    name: Literal["fight to the end", "save air", "save air at all costs", "take at all costs"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Retreat:
+    to: str = ""
+    when: Literal["", "round", "attackers", "defenders"] = ""  # with none: at the first chance
+    number: int = 0
+
+    @property
+    def topic(self) -> str:
+        return f"retreat {self.when}"
+
+    def __str__(self) -> str:
+        units = f"{self.number} unit{'s' * (self.number != 1)}"
+        condition = {
+            "": "",
+            "round": f" after round {self.number}",
+            "attackers": f" if down to {units}",
+            "defenders": f" if defenders down to {units}",
+        }[self.when]
+        return f"retreat{f' to {self.to}' if self.to else ''}{condition}"
+
+
+@dataclass(frozen=True, slots=True)
+class Subs:
+    topic: ClassVar[str] = "subs"
+    withdraw: bool
+    to: str = ""
+    round: int = 0  # with none: at the first chance
+    count: int = 0  # with none: all of them
+
+    def __str__(self) -> str:
+        if not self.withdraw:
+            return "subs stay"
+        who = {0: "subs withdraw", 1: "1 sub withdraws"}.get(self.count, f"{self.count} subs withdraw")
+        return f"{who}{f' to {self.to}' if self.to else ''}{f' after round {self.round}' * bool(self.round)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Bombard:
+    force: Force = ()  # with none: no bombardment
+    origin: str = ""
+
+    @property
+    def topic(self) -> str:
+        return f"bombard {self.origin}"
+
+    def __str__(self) -> str:
+        if not self.force:
+            return "no bombardment"
+        return f"bombard with {spell(self.force)}{f' from {self.origin}' if self.origin else ''}"
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    topic: ClassVar[str] = "ask"
+    wanted: bool = True
+
+    def __str__(self) -> str:
+        return "ask me" if self.wanted else "do not ask me"
+
+
+@dataclass(frozen=True, slots=True)
+class Defaults:
+    """Settles every topic as SE-20 would."""
+
+    topic: ClassVar[str] = "defaults"
+
+    def __str__(self) -> str:
+        return "defaults"
+
+
+Clause = Lose | Stance | Retreat | Subs | Bombard | Ask | Defaults
+
+
+# The legs of a voyage.
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    force: Force
+    space: str
+
+    def __str__(self) -> str:
+        return f"load {spell(self.force)} from {self.space}"
+
+
+@dataclass(frozen=True, slots=True)
+class Sail:
+    space: str
+    via: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"sail to {self.space}{_via(self.via)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Unload:
+    force: Force
+    space: str
+
+    def __str__(self) -> str:
+        return f"unload {spell(self.force)} in {self.space}"
+
+
+Leg = Load | Sail | Unload
+
+
+# Orders. `phase` is the part of the turn that one belongs to; it is empty for those that belong to none.
+
+
+@dataclass(frozen=True, slots=True)
+class Research:
+    phase: ClassVar[str] = "research"
+    dice: int
+
+    def __str__(self) -> str:
+        return f"{self.dice} {'die' if self.dice == 1 else 'dice'}"
+
+
+@dataclass(frozen=True, slots=True)
+class Buy:
+    phase: ClassVar[str] = "buy"
+    force: Force
+
+    def __str__(self) -> str:
+        return spell(self.force) or "nothing"
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    phase: str
+    force: Force
+    origin: str
+    destination: str
+    via: tuple[str, ...] = ()
+    by_sea: bool = False
+
+    def __str__(self) -> str:
+        way = f"{_via(self.via)}{' by sea' * self.by_sea}"
+        return f"{spell(self.force)} from {self.origin} to {self.destination}{way}"
+
+
+@dataclass(frozen=True, slots=True)
+class Voyage:
+    phase: str
+    origin: str
+    legs: tuple[Leg, ...]
+    holding: Force = ()
+    owner: str = ""
+
+    def __str__(self) -> str:
+        holding = f" with {spell(self.holding)}" if self.holding else ""
+        ship = f"{self.owner} transport{holding} in" if self.owner else f"transport{holding} from"
+        return f"{ship} {self.origin}: {'; '.join(map(str, self.legs))}"
+
+
+@dataclass(frozen=True, slots=True)
+class Raid:
+    phase: str
+    target: str
+    force: Force
+    origin: str
+    via: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"raid {self.target} with {spell(self.force)} from {self.origin}{_via(self.via)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Rocket:
+    phase: str
+    origin: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"rocket from {self.origin} at {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class Land:
+    phase: ClassVar[str] = "noncombat"
+    force: Force
+    zone: str
+    origin: str = ""
+
+    def __str__(self) -> str:
+        origin = f" from {self.origin}" if self.origin else ""
+        return f"land {spell(self.force)}{origin} on carrier in {self.zone}"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    phase: ClassVar[str] = "place"
+    force: Force
+    space: str
+    source: str = ""  # the complex that builds ships, where two could
+
+    def __str__(self) -> str:
+        return f"{spell(self.force)} in {self.space}{f' from {self.source}' if self.source else ''}"
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    """A `Battle` line. Without a clause it only fixes the order of the battles."""
+
+    phase: ClassVar[str] = "combat"
+    space: str
+    clause: Clause | None = None
+
+    def __str__(self) -> str:
+        return f"Battle {self.space}: {self.clause or ''}".rstrip()
+
+
+@dataclass(frozen=True, slots=True)
+class Defend:
+    phase: ClassVar[str] = ""
+    space: str  # empty for anywhere
+    clause: Clause
+
+    def settles(self, topic: str) -> bool:
+        return self.clause.topic in (topic, Defaults.topic)
+
+    def __str__(self) -> str:
+        return f"Defend {self.space or 'anywhere'}: {self.clause}"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Lets the dice go on, and changes nothing."""
+
+    phase: ClassVar[str] = ""
+    words: Literal["press on", "defaults"]
+
+    def __str__(self) -> str:
+        return self.words
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    phase: ClassVar[str] = ""
+
+    def __str__(self) -> str:
+        return "Undo"
+
+
+@dataclass(frozen=True, slots=True)
+class EndTurn:
+    phase: ClassVar[str] = "end"
+    anyway: bool = False
+
+    def __str__(self) -> str:
+        return "End turn anyway" if self.anyway else "End turn"
+
+
+Form = (
+    Research | Buy | Move | Voyage | Raid | Rocket | Land | Place | Attack | Defend | Answer | Undo | EndTurn
+)
+
+
+def heading(form: Form) -> str:
+    """What the order stands under; empty for one that stands alone."""
+    return "" if isinstance(form, Attack | EndTurn) else form.phase.capitalize()
+
+
+def canonical(form: Form) -> str:
+    """One line that reads back as this order."""
+    return f"{heading(form)}: {form}" if heading(form) else str(form)

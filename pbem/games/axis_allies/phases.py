@@ -1,0 +1,129 @@
+"""The turn, as a list that rules can reorder, add to and close (SE-2.1)."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pbem.games.axis_allies import economy, hooks, placement
+from pbem.games.axis_allies.combat.clauses import check_clauses
+from pbem.games.axis_allies.movement import declaration, landing, moves, voyages
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Turn
+from pbem.games.axis_allies.victory import check_victory
+from pbem.games.reading.problems import Problem
+
+
+def _nothing(play: Play) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    title: str
+    orders: Mapping[type, Callable[[Play, Any], None]] = field(
+        default_factory=dict
+    )  # with none it runs by itself
+    start: Callable[[Play], None] = _nothing  # before a mail's orders for this phase
+    check: Callable[[Play], Iterable[Problem]] = lambda play: ()  # after them, taken together
+    close: Callable[[Play], None] = _nothing  # as the turn moves on. What needs dice goes on the agenda
+    one_mail: bool = False  # it closes behind the mail that uses it
+    divisible: bool = False  # after the dice, its first orders can stand while later ones go back
+    barred: Problem | None = None  # why it is skipped this turn
+
+
+def _check_combat(play: Play) -> Iterator[Problem]:
+    yield from declaration.check_combat_moves(play)
+    yield from check_clauses(play, play.secrets)
+
+
+def _check_noncombat(play: Play) -> Iterator[Problem]:
+    yield from moves.check_guns(play)
+    yield from landing.check_decks(play)
+
+
+def _warn_of_crashes(play: Play) -> Iterable[Problem]:
+    if not play.queue and (doomed := landing.bring_down(play.fork())):
+        play.warn(
+            f"{landing.describe_doomed(play, doomed)} cannot get home, and placing has closed noncombat "
+            "movement. Send Undo, then your moves with the landings, then the placement."
+        )
+    return ()
+
+
+def _end_turn(play: Play, order: forms.EndTurn) -> None:
+    play.echo(order)
+    landing.land_everything(play, order.anyway)
+    placement.forfeit_unplaced(play, order.anyway)
+
+
+_MOVES: dict[type, Callable[[Play, Any], None]] = {
+    forms.Move: moves.move,
+    forms.Voyage: voyages.voyage,
+    forms.Raid: moves.raid,
+    forms.Rocket: moves.rocket,
+}
+
+PHASES = (
+    Phase("research", "Research", {forms.Research: economy.research}, one_mail=True),
+    Phase("buy", "Buying", {forms.Buy: economy.buy}, economy.cancel_purchase, economy.check_purchase),
+    Phase(
+        "combat",
+        "Combat movement",
+        _MOVES | {forms.Attack: lambda play, _: play.secrets.append(play.in_hand)},
+        check=_check_combat,
+        close=declaration.declare_combat,
+        one_mail=True,
+    ),
+    Phase(
+        "noncombat",
+        "Noncombat movement",
+        _MOVES | {forms.Land: moves.land},
+        check=_check_noncombat,
+        divisible=True,
+    ),
+    Phase("place", "Placement", {forms.Place: placement.place}, check=_warn_of_crashes, divisible=True),
+    Phase("end", "The end of the turn", {forms.EndTurn: _end_turn}, one_mail=True),
+    Phase("income", "Income", close=economy.collect_income),
+)
+
+
+def phases(position: Position) -> tuple[Phase, ...]:
+    return position.book.value(hooks.PHASES, PHASES, position.state)
+
+
+def phase_number(position: Position) -> int:
+    return [phase.name for phase in phases(position)].index(position.turn.phase)
+
+
+def leave_phase(play: Play) -> None:
+    turn, number = phases(play), phase_number(play)
+    if not turn[number].barred:
+        turn[number].close(play)
+    if number + 1 < len(turn):
+        play.turn.phase = turn[number + 1].name
+    else:
+        _next_turn(play)
+
+
+def begin_turn(position: Position, power: str) -> None:
+    position.state.turn = Turn(power, "", dict(position.state.owners))
+    position.turn.phase = phases(position)[0].name
+
+
+def _next_turn(play: Play) -> None:
+    state, powers = play.state, play.book.powers
+    play.book.react(hooks.TURN_END, play)
+    for unit in list(state.units()):
+        if unit != (rested := unit.rested()):
+            state.update(unit, rested)
+    state.marks = tuple(mark for mark in state.marks if mark.until != play.power)
+    state.undo, play.moved_by = None, {}
+    play.report("turn-ended", power=play.power, round=state.round)
+    check_victory(play)
+    if not state.winner:
+        following = (powers.index(play.power) + 1) % len(powers)
+        state.round += not following
+        begin_turn(play, powers[following])

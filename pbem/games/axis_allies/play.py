@@ -1,0 +1,94 @@
+"""A step in progress: the position as it changes, and what has been reported and kept secret."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from pbem.dice.source import Dice, Purpose, Roll
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.state import State
+from pbem.games.axis_allies.units import Unit, tally
+from pbem.games.protocol import Event, Order
+from pbem.games.reading.problems import Line
+
+T = TypeVar("T")
+
+
+class Given(NamedTuple):
+    order: Order
+    form: forms.Form
+
+
+@dataclass
+class Picks:
+    """Where like units or complexes differ, which one is taken. The first is the best guess."""
+
+    plan: dict[int, int] = field(default_factory=dict)
+    met: list[int] = field(default_factory=list)  # how many there were to choose from, each time
+
+    def among(self, options: Sequence[T]) -> T:
+        if len(options) == 1:
+            return options[0]
+        self.met.append(len(options))
+        return options[min(self.plan.get(len(self.met) - 1, 0), len(options) - 1)]
+
+
+class Play(Position):
+    def __init__(
+        self, book: Rulebook, state: State, dice: Dice, people: Sequence[frozenset[str]] = ()
+    ) -> None:
+        super().__init__(book, state.copy())
+        self.dice = dice
+        self.people = people
+        self.rolled = False
+        self.events: list[Event] = []
+        self.queue: list[Given] = []  # still to be carried out
+        self.secrets: list[Given] = []  # battle clauses and standing orders, oldest first
+        self.used: list[Order] = []
+        self.picks = Picks()
+        self.in_hand = Given(Order("", "", Line(0, "")), forms.Undo())  # the order being carried out
+        self.moved_by: dict[int, Line] = {}  # to name the line when units are checked together
+
+    @property
+    def line(self) -> Line:
+        return self.in_hand.order.line
+
+    def fork(self) -> "Play":
+        """A copy to try something on."""
+        twin = copy(self)
+        twin.state, twin.moved_by = self.state.copy(), dict(self.moved_by)
+        twin.events, twin.queue = list(self.events), list(self.queue)
+        twin.secrets, twin.used = list(self.secrets), list(self.used)
+        return twin
+
+    def adopt(self, fork: "Play") -> None:
+        vars(self).update(vars(fork))
+
+    def report(self, kind: str, /, **data: Any) -> None:
+        self.events.append(Event(kind, data))
+
+    def echo(self, form: forms.Form) -> None:
+        """An order as it was carried out, with the route or complex that the judge chose."""
+        self.report("order", seat=self.power, heading=forms.heading(form), text=str(form))
+
+    def warn(self, text: str, seat: str = "") -> None:
+        self.events.append(Event("warning", {"text": text}, (seat or self.power,)))
+
+    def roll(self, purpose: Purpose, count: int) -> Roll:
+        self.rolled = True
+        return self.dice.roll(purpose, count)
+
+    def credit(self, power: str, amount: int, reason: str) -> None:
+        """Every IPC that changes hands goes through here, so the events account for all of them."""
+        if amount:
+            self.state.cash[power] += amount
+            self.report("cash", power=power, change=amount, reason=reason, cash=self.state.cash[power])
+
+    def destroy(self, units: Sequence[Unit], cause: str) -> None:
+        """Units of one space. What they carry is the caller's to add."""
+        if units:
+            self.state.remove(units)
+            self.report("lost", space=units[0].space, cause=cause, units=tally(units))

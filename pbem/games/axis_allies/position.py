@@ -1,0 +1,99 @@
+"""Questions about a position, in the terms of the rules (SE-1.4, SE-1.5)."""
+
+from collections.abc import Mapping
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.scenario import Canal
+from pbem.games.axis_allies.state import State, Turn
+from pbem.games.axis_allies.units import Stats, Unit
+
+
+class Position:
+    """Friend and enemy are meant as the power on turn sees them, unless another is named."""
+
+    def __init__(self, book: Rulebook, state: State) -> None:
+        self.book = book
+        self.state = state
+
+    @property
+    def turn(self) -> Turn:
+        return self.state.turn
+
+    @property
+    def power(self) -> str:
+        return self.state.turn.power
+
+    def stats(self, unit: Unit) -> Stats:
+        return self.book.stats(unit.kind, self.state.tech[unit.owner])
+
+    def kind(self, kind: str) -> Stats:
+        return self.book.stats(kind, self.state.tech[self.power])
+
+    def moves_left(self, unit: Unit) -> int:
+        return self.stats(unit).move - unit.spent
+
+    def mine(self, space: str) -> list[Unit]:
+        return [unit for unit in self.state.at(space) if unit.owner == self.power]
+
+    def enemies(self, space: str, of: str = "") -> list[Unit]:
+        side = self.book.side
+        ours = side[of or self.power]
+        return [unit for unit in self.state.at(space) if side[unit.owner] != ours]
+
+    def is_cargo(self, unit: Unit) -> bool:
+        return unit.aboard is not None and self.stats(unit).domain == "land"
+
+    def attackers(self, space: str) -> list[Unit]:
+        return [unit for unit in self.mine(space) if self._fights(unit) and unit.mission != "raid"]
+
+    def defenders(self, space: str) -> list[Unit]:
+        return [unit for unit in self.enemies(space) if self._fights(unit)]
+
+    def _fights(self, unit: Unit) -> bool:
+        return self.stats(unit).fights and not self.is_cargo(unit)
+
+    def is_neutral(self, space: str) -> bool:
+        return space in self.book.land and space not in self.state.owners
+
+    def is_hostile(self, space: str) -> bool:
+        """A territory that the enemy owns or occupies, or a sea zone with an enemy ship in it."""
+        if space in self.book.sea:
+            return any(self.stats(unit).domain == "sea" for unit in self.enemies(space))
+        owner = self.state.owners.get(space)
+        return (owner is not None and not self.book.allied(owner, self.power)) or bool(self.defenders(space))
+
+    def is_friendly(self, space: str) -> bool:
+        return not self.is_neutral(space) and not self.is_hostile(space)
+
+    def was_friendly(self, territory: str, to: str = "") -> bool:
+        """When the turn began."""
+        owner = self.turn.held_at_start.get(territory)
+        return owner is not None and self.book.allied(owner, to or self.power)
+
+    def holds_capital(self, power: str) -> bool:
+        owner = self.state.owners.get(self.book.capital[power])
+        return owner is not None and self.book.allied(owner, power)
+
+    def enemy_gun(self, space: str) -> Unit | None:
+        guns = (unit for unit in self.enemies(space) if self.stats(unit).anti_air and unit.aboard is None)
+        return next(guns, None)
+
+    def complex_in(self, space: str) -> Unit | None:
+        return next((unit for unit in self.state.at(space) if self.stats(unit).produces), None)
+
+    def exits(self, unit: Unit, space: str) -> Mapping[str, int]:
+        return self.book.value(hooks.BORDERS, self.book.borders[space], self.state, unit, space)
+
+    def closed_canal(self, power: str, origin: str, destination: str) -> Canal | None:
+        canal = self.book.canals.get(frozenset((origin, destination)))
+        if canal and not all(self.was_friendly(bank, power) for bank in canal.held_by):
+            return canal
+        return None
+
+    def income(self, power: str) -> int:
+        return sum(
+            self.book.value(hooks.INCOME, self.book.land[territory].value, self.state, territory)
+            for territory, owner in self.state.owners.items()
+            if owner == power
+        )

@@ -1,0 +1,130 @@
+"""Putting pieces on the board, from a scenario or a case file, and what makes a position impossible."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pbem.games.axis_allies.orders.grammar import Grammar
+from pbem.games.axis_allies.phases import begin_turn
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.state import State, Turn
+from pbem.games.axis_allies.units import Tally, Unit
+from pbem.games.protocol import BadSetup
+from pbem.games.reading.problems import Refused
+
+_EXAMPLE = "UK: 1 battleship; USA: 1 transport, 2 infantry"
+
+
+def empty_board(book: Rulebook) -> Position:
+    state = State(
+        round=1,
+        turn=Turn(book.powers[0], "", {}),
+        cash={power.name: power.cash for power in book.scenario.powers},
+        tech=dict.fromkeys(book.powers, ()),
+        owners={name: territory.owner for name, territory in book.land.items() if territory.owner},
+    )
+    position = Position(book, state)
+    begin_turn(position, book.powers[0])
+    return position
+
+
+def read_stack(book: Rulebook, space: str, text: str) -> Tally:
+    counts: Tally = {}
+    for part in filter(str.strip, text.split(";")):
+        words = Grammar(book, part)
+        try:
+            if not (power := book.power_names.take(words)):
+                raise words.puzzled("a power", _EXAMPLE)
+            words.need(":", example=_EXAMPLE)
+            force = words.force(_EXAMPLE)
+            words.finish(_EXAMPLE)
+        except Refused as refusal:
+            raise BadSetup(f"The units in {space}: {refusal}") from refusal
+        for group in force:
+            mine = counts.setdefault(power[0], {})
+            mine[group.kind] = mine.get(group.kind, 0) + group.count
+    return counts
+
+
+def set_units(position: Position, space: str, text: str) -> None:
+    """Replaces what stands in a space. Cargo and fighters are packed tight, on their owner's ships first."""
+    book, state = position.book, position.state
+    state.remove(state.at(space))
+    for owner, kinds in read_stack(book, space, text).items():
+        for kind in Counter(kinds).elements():
+            unit = state.add(kind, owner, space)
+            if book.kinds[kind].produces and not _starts_with_complex(book, space):
+                state.update(unit, unit._replace(built=True))
+    if space in book.sea:
+        for own_ships_only in (True, False):
+            for unit in state.at(space):
+                if unit.aboard is None and position.stats(unit).domain != "sea":
+                    _stow(position, unit, own_ships_only)
+
+
+def _starts_with_complex(book: Rulebook, space: str) -> bool:
+    start = read_stack(book, space, book.scenario.spaces[space].units)
+    return any(book.kinds[kind].produces for kinds in start.values() for kind in kinds)
+
+
+def _stow(position: Position, unit: Unit, own_ships_only: bool) -> None:
+    ships = [ship for ship in position.state.at(unit.space) if position.book.allied(ship.owner, unit.owner)]
+    ships = [ship for ship in ships if ship.owner == unit.owner or not own_ships_only]
+    for ship in sorted(ships, key=lambda ship: -len(position.state.passengers(ship))):
+        riders = position.state.passengers(ship)
+        if _fits(position, ship, [*riders, unit]):
+            position.state.update(unit, unit._replace(aboard=ship.id))
+            return
+
+
+def _fits(position: Position, ship: Unit, riders: list[Unit]) -> bool:
+    stats = position.stats(ship)
+    if all(position.stats(rider).lands_on_deck for rider in riders):
+        return len(riders) <= stats.deck
+    return len({rider.kind for rider in riders}) == 1 and len(riders) <= stats.carries.get(riders[0].kind, 0)
+
+
+def opening_position(book: Rulebook) -> Position:
+    position = empty_board(book)
+    for name, space in book.scenario.spaces.items():
+        if space.units:
+            set_units(position, name, space.units)
+    return position
+
+
+def misplaced(position: Position) -> Iterator[str]:
+    """Units where they could not be at any moment of any turn."""
+    book = position.book
+    for unit in position.state.units():
+        stats, what = position.stats(unit), f"the {unit.owner} {book.label(unit.kind)} in {unit.space}"
+        riders = position.state.passengers(unit)
+        if stats.domain == "sea" and unit.space in book.land:
+            yield f"{what} is a ship on land"
+        elif stats.domain == "land" and unit.space in book.sea and unit.aboard is None:
+            yield f"{what} is at sea with no transport that has room"
+        elif unit.aboard is not None and all(
+            ship.id != unit.aboard for ship in position.state.at(unit.space)
+        ):
+            yield f"{what} is aboard a ship that is not there"
+        elif riders and not _fits(position, unit, riders):
+            yield f"{what} is overloaded"
+
+
+def faults(position: Position) -> list[str]:
+    found = [*misplaced(position)]
+    found += [f"{power} has {cash} IPCs" for power, cash in position.state.cash.items() if cash < 0]
+    for space, units in position.state.stacks.items():
+        ashore = [unit for unit in units if unit.aboard is None]
+        if sum(position.stats(unit).produces for unit in ashore) > 1:
+            found.append(f"{space} has two complexes")
+        if sum(bool(position.stats(unit).anti_air) for unit in ashore) > 1:
+            found.append(f"{space} has two AA guns")
+        for unit in ashore:
+            if unit.moved_in or unit.owner == position.power or position.turn.agenda:
+                continue
+            owner = position.state.owners.get(space)
+            if space in position.book.land and not (owner and position.book.allied(owner, unit.owner)):
+                found.append(f"{unit.owner} has units in {space}, which its side does not hold")
+            elif space in position.book.sea and position.stats(unit).domain == "air":
+                found.append(f"{unit.owner} has aircraft in {space} with no deck")
+    return list(dict.fromkeys(found))

@@ -1,0 +1,166 @@
+"""The public position, and its stored form.
+
+A turn's progress is data, so a battle can stop and go on days later in another process. Fields are
+stored by name: add one with a default, and never rename or reuse one.
+"""
+
+from collections.abc import Iterable, Iterator
+from copy import copy, deepcopy
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from pbem.games.axis_allies.units import Unit
+from pbem.games.protocol import Data
+
+Side = Literal["attacker", "defender"]
+
+
+@dataclass(frozen=True, slots=True)
+class Engagement:
+    """Something declared that is still to be settled: research, a raid, a battle."""
+
+    kind: str
+    space: str = ""
+    dice: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    space: str
+    side: Side
+    owner: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Battle:
+    space: str
+    defenders: tuple[str, ...]  # the power with most units first
+    approaches: tuple[str, ...]  # where land units or ships came from, the most used first
+    amphibious: bool = False
+    support: tuple[int, ...] = ()  # the ships that fire a support shot
+    round: int = 1
+    stage: str = "fire"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Who must answer before the dice go on: defenders before all battles, or one side after a round."""
+
+    side: Side
+    seats: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A rule's note on a space. It is gone once `until` has ended a turn."""
+
+    space: str
+    name: str
+    until: str
+
+
+@dataclass(slots=True)
+class Turn:
+    power: str
+    phase: str
+    held_at_start: dict[str, str]  # SE-2.5
+    bought: dict[str, int] = field(default_factory=dict)  # and not yet placed
+    paid: int = 0
+    placed: dict[str, int] = field(default_factory=dict)  # by the territory whose complex made them
+    agenda: tuple[Engagement, ...] = ()
+    fronts: tuple[str, ...] = ()  # every space with a battle this turn, fought or not
+    defenders_asked: bool = False
+    battle: Battle | None = None
+    question: Question | None = None
+    losses: tuple[Loss, ...] = ()  # counted against the limits in an order of loss
+    need_decks: tuple[int, ...] = ()  # the fighters that only a carrier can save (SE-7.6)
+    decks_owed: int = 0  # and how many of them can be saved
+
+
+@dataclass(slots=True)
+class State:
+    round: int
+    turn: Turn
+    cash: dict[str, int]
+    tech: dict[str, tuple[str, ...]]
+    owners: dict[str, str]
+    next_id: int = 1
+    winner: str = ""
+    marks: tuple[Mark, ...] = ()
+    slots: dict[str, Data] = field(default_factory=dict)  # each rule's own data, under its name
+    undo: "State | None" = None
+    stacks: dict[str, tuple[Unit, ...]] = field(default_factory=dict)  # by space, oldest unit first
+
+    def copy(self) -> "State":
+        twin = copy(self)
+        twin.turn = copy(self.turn)
+        twin.turn.bought, twin.turn.placed = dict(self.turn.bought), dict(self.turn.placed)
+        twin.cash, twin.tech, twin.owners = dict(self.cash), dict(self.tech), dict(self.owners)
+        twin.stacks, twin.slots = dict(self.stacks), deepcopy(self.slots)
+        return twin
+
+    def at(self, space: str) -> tuple[Unit, ...]:
+        return self.stacks.get(space, ())
+
+    def units(self) -> Iterator[Unit]:
+        """In an order that does not depend on how the position came about."""
+        return (unit for space in sorted(self.stacks) for unit in self.stacks[space])
+
+    def of(self, power: str) -> list[Unit]:
+        return [unit for unit in self.units() if unit.owner == power]
+
+    def passengers(self, ship: Unit) -> list[Unit]:
+        return [unit for unit in self.at(ship.space) if unit.aboard == ship.id]
+
+    def add(self, kind: str, owner: str, space: str) -> Unit:
+        unit = Unit(self.next_id, kind, owner, space)
+        self.next_id += 1
+        self._put(unit)
+        return unit
+
+    def remove(self, units: Iterable[Unit]) -> None:
+        for unit in units:
+            if left := tuple(other for other in self.stacks[unit.space] if other.id != unit.id):
+                self.stacks[unit.space] = left
+            else:
+                del self.stacks[unit.space]
+
+    def update(self, old: Unit, new: Unit) -> Unit:
+        self.remove([old])
+        self._put(new)
+        return new
+
+    def _put(self, unit: Unit) -> None:
+        self.stacks[unit.space] = tuple(sorted((*self.at(unit.space), unit)))
+
+
+_STATE = TypeAdapter(State)
+
+
+def dump(state: State) -> Data:
+    data: Data = _STATE.dump_python(state, mode="json", exclude={"stacks", "undo"}, exclude_defaults=True)
+    blank = Unit._field_defaults
+    data["units"] = [
+        {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in unit._asdict().items()
+            if name not in blank or value != blank[name]
+        }
+        for unit in state.units()
+    ]
+    if state.undo:
+        data["undo"] = dump(state.undo)
+    return data
+
+
+def load(data: Data) -> State:
+    state = _STATE.validate_python({**data, "undo": None})
+    for fields in data["units"]:
+        unit = Unit(**{**fields, "path": tuple(fields.get("path", ()))})
+        state.stacks[unit.space] = (*state.at(unit.space), unit)
+    if "undo" in data:
+        state.undo = load(data["undo"])
+    return state

@@ -1,0 +1,140 @@
+"""Carrying out orders as far as the next dice, choosing among like units so that all of them fit."""
+
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import takewhile
+
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import Phase, leave_phase, phase_number, phases
+from pbem.games.axis_allies.play import Given, Picks, Play
+from pbem.games.axis_allies.units import tally
+from pbem.games.reading.problems import Problem, Refused
+from pbem.games.reading.words import listed
+
+MOST_ORDERS_TRIED = 6_000
+"""The bound on the search: this many orders carried out, over all its attempts."""
+
+
+@dataclass
+class Stretch:
+    play: Play
+    problems: list[Problem] = field(default_factory=list)
+    misfit: Given | None = None  # the order that the first problem leaves undone, with all after it
+    picks_before: int = 0  # how many picks could have led to that problem
+
+    def fail(self, problem: Problem, given: Given, undone_from: Given | None = None) -> None:
+        if not self.problems:
+            self.misfit, self.picks_before = undone_from or given, len(self.play.picks.met)
+        if (problem := problem.on(given.order.line)) not in self.problems:
+            self.problems.append(problem)
+
+
+def best_stretch(play: Play) -> Stretch:
+    """Tries the likeliest picks first; then changes one at a time, from the attempt that got furthest."""
+    best = latest = _attempt(play, {})
+    frontier: list[tuple[int, int, int, dict[int, int]]] = []
+    seen: set[frozenset[tuple[int, int]]] = set()
+    plan: dict[int, int] = {}
+    for _ in range(MOST_ORDERS_TRIED // (len(play.queue) + 10)):
+        if not latest.problems:
+            return latest
+        if len(latest.problems) < len(best.problems):
+            best = latest
+        for point in reversed(range(latest.picks_before)):
+            for option in range(1, latest.play.picks.met[point]):
+                changed = {**plan, point: option}
+                if (key := frozenset(changed.items())) not in seen:
+                    seen.add(key)
+                    heappush(frontier, (len(latest.problems), len(changed), len(seen), changed))
+        if not frontier:
+            break
+        plan = heappop(frontier)[-1]
+        latest = _attempt(play, plan)
+    return best if latest.problems else latest
+
+
+def _attempt(start: Play, plan: dict[int, int]) -> Stretch:
+    play = start.fork()
+    play.picks = Picks(plan)
+    stretch = Stretch(play)
+    while not play.turn.agenda and not play.state.winner:
+        phase = phases(play)[phase_number(play)]
+        if not phase.orders:
+            leave_phase(play)
+        elif not play.queue:
+            break
+        elif problem := _out_of_place(play, play.queue[0]):
+            stretch.fail(problem, play.queue.pop(0))
+        elif isinstance(play.queue[0].form, forms.Undo):
+            _undo(play)
+        else:
+            play.state.undo = play.state.undo or play.state.copy()
+            if play.queue[0].form.phase == phase.name:
+                _carry_out(stretch, phase)
+            else:
+                leave_phase(play)
+    return stretch
+
+
+def _out_of_place(play: Play, given: Given) -> Problem | None:
+    if given.order.seat != play.power:
+        reason = f"It is the turn of {play.power}, not {given.order.seat}."
+        return Problem("not-your-turn", reason, "Send it when your turn comes.", "SE-1.1", knock_on=True)
+    if not given.form.phase:
+        return None
+    turn = phases(play)
+    number = [phase.name for phase in turn].index(given.form.phase)
+    if turn[number].barred:
+        return turn[number].barred
+    if number >= phase_number(play):
+        return None
+    order = listed(
+        (phase.name.capitalize() + ":" for phase in turn if phase.orders and phase.name != "end"), "then"
+    )
+    fix = f"Orders go in the sequence {order} An order closes the phases before it."
+    if play.state.undo and [phase.name for phase in turn].index(play.state.undo.turn.phase) <= number:
+        fix = f"Start with Undo, and give your orders again in the sequence {order}"
+    return Problem("phase-closed", f"{turn[number].title} is over for this turn.", fix, "SE-2.1")
+
+
+def _carry_out(stretch: Stretch, phase: Phase) -> None:
+    """The run of orders for this phase. Each stands or falls whole, and the rest are still checked."""
+    play = stretch.play
+    run = list(
+        takewhile(lambda given: (given.order.seat, given.form.phase) == (play.power, phase.name), play.queue)
+    )
+    run = run[:1] if isinstance(run[0].form, forms.EndTurn) else run
+    del play.queue[: len(run)]
+    phase.start(play)
+    for given in run:
+        trial = play.fork()
+        trial.in_hand = given
+        try:
+            phase.orders[type(given.form)](trial, given.form)
+        except Refused as refusal:
+            for problem in refusal.problems:
+                stretch.fail(problem, given, None if phase.divisible else run[0])
+        else:
+            play.adopt(trial)
+            if given not in play.secrets:
+                play.used.append(given.order)
+    for problem in phase.check(play):
+        culprit = next((given for given in run if given.order.line == problem.line), run[-1])
+        stretch.fail(problem, culprit, None if phase.divisible else run[0])
+    if phase.one_mail:
+        leave_phase(play)
+        play.state.undo = None if play.turn.agenda else play.state.undo
+
+
+def _undo(play: Play) -> None:
+    order = play.queue.pop(0).order
+    play.used.append(order)
+    if not (earlier := play.state.undo):
+        play.warn("There was nothing to undo. Declared attacks and rolled dice stand.")
+        return
+    play.echo(forms.Undo())
+    kept = {unit.id for unit in earlier.units()}
+    play.report("undone", units=tally(unit for unit in play.state.units() if unit.id not in kept))
+    for power, cash in earlier.cash.items():
+        play.credit(power, cash - play.state.cash[power], "undo")
+    play.state, play.moved_by = earlier.copy(), {}

@@ -1,0 +1,74 @@
+"""What a kind of unit can do, and the record of one piece."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt
+
+Domain = Literal["land", "sea", "air"]
+Targets = Literal["any", "sea", "air"]
+Tally = dict[str, dict[str, int]]
+"""How many units, by owner and kind."""
+
+
+class Stats(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    domain: Domain
+    cost: NonNegativeInt
+    move: NonNegativeInt
+    attack: NonNegativeInt = 0
+    defence: NonNegativeInt = 0
+    attack_dice: NonNegativeInt = 1
+    hits: Targets = "any"
+    fights: bool = True  # guns and complexes change hands instead
+    blitzes: bool = False
+    first_strike: bool = False
+    withdraws: bool = False
+    lands_on_deck: bool = False
+    deck: NonNegativeInt = 0
+    carries: dict[str, int] = {}  # a full load of each kind; kinds never mix
+    support: NonNegativeInt = 0  # what its support shot hits on
+    anti_air: NonNegativeInt = 0
+    raid_dice: NonNegativeInt = 0
+    rocket_range: NonNegativeInt = 0
+    produces: bool = False
+    label: str = ""
+    plural: str = ""
+    aliases: tuple[str, ...] = ()
+
+    def but(self, **changes: int | bool) -> "Stats":
+        return self.model_copy(update=changes)
+
+
+class Unit(NamedTuple):
+    id: int
+    kind: str
+    owner: str
+    space: str
+    aboard: int | None = None  # the transport or carrier
+    built: bool = False  # a complex that the scenario did not start with
+    # The rest describes the current turn only.
+    path: tuple[str, ...] = ()  # from where it began, once it has moved
+    spent: int = 0
+    moved_in: str = ""  # the phase of its latest move
+    mission: str = ""  # "raid", "rocket" or "landing"
+    target: str = ""  # of a rocket or a landing
+    fought: bool = False
+    done: bool = False  # it may not move again
+    new: bool = False
+
+    @property
+    def start(self) -> str:
+        return self.path[0] if self.path else self.space
+
+    def rested(self) -> "Unit":
+        return Unit(self.id, self.kind, self.owner, self.space, self.aboard, self.built)
+
+
+def tally(units: Iterable[Unit]) -> Tally:
+    counts: Tally = {}
+    for (owner, kind), count in Counter((unit.owner, unit.kind) for unit in units).items():
+        counts.setdefault(owner, {})[kind] = count
+    return counts

@@ -1,0 +1,48 @@
+"""Who has won (SE-17)."""
+
+from fractions import Fraction
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.scenario import Victory
+
+
+def held(position: Position, victory: Victory) -> list[str]:
+    owners, side = position.state.owners, position.book.side
+    return [name for name in victory.of if name in owners and side[owners[name]] == victory.side]
+
+
+def side_income(position: Position, side: str) -> int:
+    return sum(position.income(power) for power in position.book.powers if position.book.side[power] == side)
+
+
+def check_victory(play: Play) -> None:
+    """As a turn ends. Should both sides qualify, the one that has just moved wins."""
+    book = play.book
+    met = [
+        victory
+        for victory in book.scenario.victory
+        if (victory.after == "turn" or play.power == book.powers[-1])
+        and len(held(play, victory)) >= victory.hold
+        and (not victory.income or side_income(play, victory.side) >= victory.income)
+    ]
+    met.sort(key=lambda victory: victory.side != book.side[play.power])
+    side = play.state.winner = book.value(hooks.VICTORY, met[0].side if met else "", play.state)
+    if side:
+        how = next((victory for victory in met if victory.side == side), None)
+        capitals = held(play, how) if how else []
+        play.report("victory", side=side, capitals=capitals, income=side_income(play, side), best=_best(play))
+
+
+def _best(position: Position) -> list[str]:
+    """The winning powers whose income grew by the largest share (SE-17.4)."""
+    book = position.book
+    growth = {
+        power: Fraction(
+            position.income(power), sum(land.value for land in book.land.values() if land.owner == power) or 1
+        )
+        for power in book.powers
+        if book.side[power] == position.state.winner
+    }
+    return [power for power in growth if growth[power] == max(growth.values())]
