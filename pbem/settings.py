@@ -106,7 +106,8 @@ class _Variables:
         self._missing += [name for name in names if not self._values.get(name, "").strip()]
 
     def get(self, name: str, convert: Callable[[str], T]) -> T | None:
-        value = self._values.get(name, "")
+        # An app password that was copied from a web page has no-break spaces.
+        value = self._values.get(name, "").replace("\xa0", " ")
         if not name.endswith("_PASSWORD"):
             # `docker --env-file` and cmd.exe leave the quotes on.
             value = value.strip().strip("\"'\u201c\u201d\u2018\u2019").strip()

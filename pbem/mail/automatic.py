@@ -28,7 +28,7 @@ _AWAY = re.compile(
     r"|automatische antwort|abwesenheitsnotiz|abwesend|réponse automatique|respuesta automática"
     r"|risposta automatica|resposta automática|automatisch antwoord|automatiskt svar|autosvar"
     r"|automaattinen vastaus|odpowiedź automatyczna|автоматический ответ|自動応答|自动回复)"
-    r" ?(?:[:\uff1a(-]|re:|$)",
+    r" ?(?:[:\uff1a(]|- |re:|$)",
     re.IGNORECASE,
 )
 _UNDELIVERED = re.compile(

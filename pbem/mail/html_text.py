@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pbem.mail.charsets import tidy
-from pbem.mail.limits import MAX_TAGS, PastLimit
 from pbem.mail.lines import BodyLine, Voice, check_count
 
 _UNSEEN = {"head", "style", "script", "title", "template", "-comment"}
@@ -16,9 +15,14 @@ _BLOCKS = {
     *("fieldset", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main"),
     *("ol", "p", "pre", "section", "summary", "table", "tr", "ul"),
 }
-# An HTML parser reopens each unclosed formatting element in every later paragraph, which multiplies
-# a small mail into millions of nodes. They mean nothing here, so they are parsed as spans.
-_FORMATTING = re.compile(r"<(/?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.I)
+_STRUCTURE = {*_UNSEEN, *_CELLS, *_BLOCKS, "body", "br", "html", "tbody", "textarea", "tfoot", "thead"}
+_VOID = {"area", "base", "col", "embed", "img", "input", "link", "meta", "source", "wbr"}
+_MARKUP = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<(?:[!?]|/(?![A-Za-z]))[^>]*+>?"""
+    r"""|<(/?)([A-Za-z][^\s/>]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+)>?""",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""\s(class|id|style|type) ?= ?("[^"]*+"|'[^']*+'|[^\s"'>]++)""", re.IGNORECASE)
 # Word's list bullets are text, and include the letter o and numbers.
 _HIDDEN = re.compile(r"display:none|mso-list:ignore")
 _RULED = re.compile(r"border-left(?:-style|-width)?:(?!none|0)|border-style:nonenonenonesolid")
@@ -81,10 +85,14 @@ class _Page:
         check_count(len(self.lines))
 
 
+def count_elements(html: str) -> int:
+    ends = html.count("</")
+    return max(html.count("<") - ends, ends)
+
+
 def html_lines(html: str) -> list[BodyLine]:
-    if html.count("<") - html.count("</") > MAX_TAGS or html.count("</") > MAX_TAGS:
-        raise PastLimit(MAX_TAGS, "HTML elements")
-    tree = LexborHTMLParser(_FORMATTING.sub(r"<\1span", html))
+    """The parser's time grows with the square of the nesting, so check `count_elements` first."""
+    tree = LexborHTMLParser(_MARKUP.sub(_simplified, html))
     has_blockquote = tree.css_first("blockquote") is not None
     page = _Page()
     # A stack of its own, since a mail can nest deeper than Python's. A tag's name stands for its end.
@@ -100,6 +108,20 @@ def html_lines(html: str) -> list[BodyLine]:
             stack += [(child, inner) for child in reversed(list(node.iter(include_text=True)))]
     page.end_line()
     return page.lines
+
+
+def _simplified(markup: re.Match[str]) -> str:
+    """Only what matters here reaches the parser.
+
+    It takes minutes over one tag with very many attributes, and it reopens each unclosed <b> or <font> in
+    every later paragraph, which multiplies a small mail into millions of nodes.
+    """
+    slash, name = markup[1], (markup[2] or "").lower()
+    if not name or name in _VOID:
+        return "<!---->"
+    attributes = {key.lower(): value for key, value in _ATTRIBUTE.findall(markup[3])}
+    kept = "".join(f" {key}={value}" for key, value in attributes.items())
+    return f"<{slash}{name if name in _STRUCTURE else 'span'}{kept}>"
 
 
 def _open(page: _Page, node: LexborNode, context: _Context, has_blockquote: bool) -> _Context | None:

@@ -26,6 +26,7 @@ class Incoming:
     headers: bytes = field(repr=False)
     text: str = ""  # the new text: the body's, then that of each attached text file
     signature: str = ""  # below `--`, and whatever may or may not be a quote: never orders, but may hide some
+    quote: str = field(default="", repr=False)  # our mail, if quoted with no marks: see `typed_inside`
     unread: tuple[str, ...] = ()  # the names of attachments that are neither plain text nor pictures
     automatic: str = ""  # why it must never be answered or played
     refusal: str = ""  # a sentence that names the limit it is past; there is then no text
@@ -70,7 +71,13 @@ def _with_text(mail: Incoming, raw: bytes) -> Incoming:
         raise PastLimit(limits.MAX_LINES, "lines of new text")
     if any(len(line) > limits.MAX_LINE_LENGTH for line in text + signature):
         raise PastLimit(limits.MAX_LINE_LENGTH, "characters in a line")
-    return replace(mail, text="\n".join(text), signature="\n".join(signature), unread=tuple(parts.unread))
+    return replace(
+        mail,
+        text="\n".join(text),
+        signature="\n".join(signature),
+        quote="\n".join(parted[0].quote),
+        unread=tuple(parts.unread),
+    )
 
 
 def _sender(headers: Headers) -> str:

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 _LONGEST = 400  # no longer line is looked at, which bounds the cost of every pattern here
 
 _ADDRESS = re.compile(r"\w@\w")
-_DATE = re.compile(r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\d\D{1,16}20\d\d(?!\d)|(?<!\d)20\d\d\D{1,3}\d")
+_DATE = re.compile(r"\d[./-]\d\d?[./-]\d\d|\d\D{1,16}20\d\d(?!\d)|(?<!\d)20\d\d\D{1,3}\d")
 _WROTE = re.compile(
     r"\b(?:wrote|writes|quoting|schrieb|schreibt|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti"
     r"|napisał\w*|pisze|napsal\w*|írta|yazd\u0131|scris|έγραψε|написал\w*|пишет|писал\w*)\b"
     r"|写道|寫道|書きました|のメール|작성",
     re.IGNORECASE,
 )
-_ENDS_IN_COLON = re.compile(r"[:\uff1a]$")
+_SIGNS = (_ADDRESS, _DATE, _WROTE)
+_COLONS = (":", "\uff1a")
 _BANNER = re.compile(
     r"[-_]{2,} ?(?:(?:original|forwarded|reply) message|message (?:d.origine|original|transféré)"
     r"|(?:ursprüngliche |original-?|weitergeleitete )nachricht|mensa[jg]em? (?:original|reenviado)"
@@ -31,6 +32,10 @@ _SENT_OR_SUBJECT = re.compile(
 )
 
 
+def has_address(lines: Sequence[str]) -> bool:
+    return any(_ADDRESS.search(line) for line in lines)
+
+
 def is_banner(line: str) -> bool:
     """`-----Original Message-----` and its like."""
     return bool(_BANNER.match(line))
@@ -38,24 +43,30 @@ def is_banner(line: str) -> bool:
 
 def attribution(lines: Sequence[str], before_quote: bool) -> bool:
     """Whether these lines, all of them, are one "On Friday, the judge wrote:", in any language."""
-    text = " ".join(lines)
-    if len(text) > _LONGEST or not all(lines):
+    if (
+        sum(map(len, lines)) > _LONGEST
+        or not all(lines)
+        or any(line.endswith(_COLONS) for line in lines[:-1])
+    ):
         return False
-    address, date, wrote = (bool(sign.search(text)) for sign in (_ADDRESS, _DATE, _WROTE))
-    if not _ENDS_IN_COLON.search(text):
-        return len(lines) == 1 and before_quote and address and date and wrote
-    if len(lines) > 1:
-        # The line above a whole attribution is the player's, so a wrapped one must start with its date or
-        # address, and must not be whole without that line.
-        rest = " ".join(lines[1:])
-        starts = _DATE.search(lines[0]) or (_ADDRESS.search(lines[0]) and not _ADDRESS.search(rest))
-        whole = _DATE.search(rest) and _ADDRESS.search(rest)
-        if not starts or whole or any(_ENDS_IN_COLON.search(line) for line in lines[:-1]):
-            return False
-    if address + date + wrote >= 2:
+    text = " ".join(lines)
+    if not text.endswith(_COLONS):
+        return before_quote and len(lines) == 1 and all(sign.search(text) for sign in _SIGNS)
+    address, wrote = bool(_ADDRESS.search(text)), bool(_WROTE.search(text))
+    if not (address or wrote) or (len(lines) > 1 and not _is_wrapped(lines[0], " ".join(lines[1:]))):
+        return False
+    if (address and wrote) or _DATE.search(text) or (before_quote and re.search(r"\d:\d\d", text)):
         return True
-    bare = wrote and len(text.split()) <= 4 and not re.search(r"\d", text)
-    return before_quote and len(lines) == 1 and (bare or address)
+    name_only = len(text.split()) <= 4 and not re.search(r"\d", text)
+    return before_quote and len(lines) == 1 and name_only
+
+
+def _is_wrapped(first: str, rest: str) -> bool:
+    """The line above a whole attribution is the player's, so each half must need the other."""
+    address, date, wrote = (bool(sign.search(rest)) for sign in _SIGNS)
+    starts = _DATE.search(first) or (_ADDRESS.search(first) and not address)
+    finishes = address or date or wrote or re.match(r">|\d+:\d\d", rest)
+    return bool(starts and finishes) and not (address and date)
 
 
 def header_block(lines: Sequence[str], before_quote: bool) -> int:
@@ -72,7 +83,7 @@ def header_block(lines: Sequence[str], before_quote: bool) -> int:
     named = [label for label in labels[:end] if label]
     known = sum(bool(_SENT_OR_SUBJECT.fullmatch(label)) for label in named)
     if labels[0] in _FROM:
-        return end if known >= 2 or (known and _ADDRESS.search("".join(lines[:end]))) else 0
+        return end if known >= 2 or (known and has_address(lines[:end])) else 0
     if _SENT_OR_SUBJECT.fullmatch(labels[0]):
         return end if known >= 2 and _FROM.intersection(named) else 0
     dated = len(named) >= 3 and _ADDRESS.search(lines[0]) and _DATE.search(" ".join(lines[1:3]))

@@ -9,8 +9,8 @@ from typing import Any, cast
 
 from pbem.mail.charsets import decode, tidy
 from pbem.mail.headers import decode_words
-from pbem.mail.html_text import html_lines
-from pbem.mail.limits import MAX_DEPTH, MAX_PARTS, MAX_RAW_LINES, MAX_TEXT, PastLimit
+from pbem.mail.html_text import count_elements, html_lines
+from pbem.mail.limits import MAX_DEPTH, MAX_PARTS, MAX_RAW_LINES, MAX_TAGS, MAX_TEXT, PastLimit
 from pbem.mail.lines import BodyLine, check_count, plain_lines
 
 _LONGEST_HEADER = 2_000
@@ -67,8 +67,11 @@ def read_parts(raw: bytes) -> Parts:
 
 
 class _Reader:
+    """The limits hold for all of a mail's parts together."""
+
     def __init__(self) -> None:
         self._characters = 0
+        self._elements = 0
         self._lines = 0
 
     def read(self, part: _Part) -> Parts:
@@ -130,6 +133,9 @@ class _Reader:
         if self._characters > MAX_TEXT:
             raise PastLimit(MAX_TEXT, "characters of text")
         if not plain:
+            self._elements += count_elements(text)
+            if self._elements > MAX_TAGS:
+                raise PastLimit(MAX_TAGS, "HTML elements")
             return html_lines(text)
         flowed, delsp = part.parameter("format").lower(), part.parameter("delsp").lower()
         return plain_lines(text, flowed == "flowed", delsp == "yes")

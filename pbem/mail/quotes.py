@@ -8,7 +8,8 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from pbem.mail.introductions import attribution, header_block, is_banner
+from pbem.mail.introductions import attribution, has_address, header_block, is_banner
+from pbem.mail.limits import MAX_LINE_LENGTH, MAX_LINES, PastLimit
 from pbem.mail.lines import BodyLine, Voice
 
 CUT_LINE = "=== Write your reply above this line ==="
@@ -23,7 +24,7 @@ _HEADER_LINES = 14
 def _pattern(mark: str) -> re.Pattern[str]:
     """Finds a mark even where a client has wrapped it, restyled its rules or run it into other text."""
     words = r"[\s>]{1,12}".join(mark.strip("= ").split())
-    return re.compile(rf"(?:[=*_]{{1,8}}\s?)?{words}(?:[\s>]{{0,4}}=[=*_]{{0,8}})?")
+    return re.compile(rf"(?:[=*_]{{1,8}}+\s?)?{words}(?:[\s>]{{0,4}}=[=*_]{{0,8}})?")
 
 
 _MARKS = {CUT_LINE: _pattern(CUT_LINE), END_LINE: _pattern(END_LINE)}
@@ -33,9 +34,11 @@ _MARKS = {CUT_LINE: _pattern(CUT_LINE), END_LINE: _pattern(END_LINE)}
 class Parted:
     text: list[str]
     signature: list[str]
+    quote: list[str]  # our mail, where it was quoted with no marks
 
 
 def part(body: list[BodyLine]) -> Parted:
+    """Raises PastLimit."""
     return _Parting(_settle_insets(_isolate_marks(_mark_quotes(body)))).run()
 
 
@@ -44,18 +47,21 @@ def _mark_quotes(body: list[BodyLine]) -> list[BodyLine]:
     marked = [line.voice is Voice.QUOTED or line.text.lstrip().startswith(">") for line in body] + [False]
     cut = next((n for n, line in enumerate(body) if _MARKS[CUT_LINE].search(line.text)), -1)
     # Outlook, told to mark its quotes, wraps them afterwards and leaves the overflow unmarked.
-    overflows = any(is_banner(line.text.lstrip("> ")) for line in body[: max(cut, 0)]) and marked[cut]
+    banner = next((n for n in range(cut) if marked[cut] and is_banner(body[n].text.lstrip("> "))), len(body))
+    overflows = range(banner + 1, max((n for n in range(len(body)) if marked[n]), default=0))
     lines: list[BodyLine] = []
     for n, (text, voice) in enumerate(body):
         text = text.rstrip()
         above = body[n - 1].text.rstrip() if n else ""
-        if marked[n] and n and not marked[n - 1] and voice is Voice.OWN and n != cut:
+        continues = n and lines[-1].voice is Voice.OWN and len(lines[-1].text) <= MAX_LINE_LENGTH
+        if marked[n] and continues and n != cut and voice is Voice.OWN:
             ends_name = above.count("<") > above.count(">") and _is_tail_of_attribution(text)
             if ends_name or (not marked[n + 1] and _is_wrapped_arrow(above, text, n < cut)):
                 gap = "" if ends_name or _HALF_AN_ARROW.search(above[-5:]) else " "
                 lines[-1] = BodyLine(lines[-1].text + gap + text.lstrip(), lines[-1].voice)
                 continue
-        overflow = overflows and n > cut and marked[n - 1] and marked[n + 1] and _overflowed(above, text)
+        in_quote = n in overflows and lines[-1].voice is Voice.QUOTED and body[n + 1].text.strip()
+        overflow = in_quote and _overflowed(above, text)
         lines.append(BodyLine(text, Voice.QUOTED if marked[n] or overflow else voice))
     return lines
 
@@ -73,7 +79,7 @@ def _is_wrapped_arrow(above: str, text: str, before_cut: bool) -> bool:
 
 
 def _overflowed(above: str, text: str) -> bool:
-    return bool(text) and len(above) <= 78 and len(above) + 1 + len(text.split()[0]) > 72
+    return bool(text.strip()) and len(above) <= 78 and len(above) + 1 + len(text.split()[0]) > 72
 
 
 def _isolate_marks(lines: list[BodyLine]) -> list[BodyLine]:
@@ -125,6 +131,7 @@ class _Parting:
         self._bare = [line.text.strip() for line in lines]
         self._text: list[str] = []
         self._aside: list[str] = []
+        self._quote: list[str] = []
         self._into = self._text
         self._since_quote = 0
         unmarked = [n for n, line in enumerate(lines) if line.voice is not Voice.QUOTED]
@@ -140,7 +147,9 @@ class _Parting:
         n = 0
         while n < len(self._lines):
             n = self._step(n)
-        return Parted(_trimmed(self._text), _trimmed(self._aside))
+            if len(self._text) > 2 * MAX_LINES:  # so far past it that no trimming would help
+                raise PastLimit(MAX_LINES, "lines of new text")
+        return Parted(_trimmed(self._text), _trimmed(self._aside), _trimmed(self._quote))
 
     def _step(self, n: int) -> int:
         text, voice = self._lines[n]
@@ -182,7 +191,10 @@ class _Parting:
         return n
 
     def _skip_unmarked(self, n: int) -> int:
-        if self._last_end < n:
+        if self._last_cut >= n:
+            end = self._last_end + 1 if self._last_end > self._last_cut else len(self._lines)
+            self._quote = self._bare[self._last_cut : end]
+        if self._last_end < max(n, self._last_cut):
             return len(self._lines)
         # In a quote of the player's own earlier reply, what follows our mail may be that reply's orders.
         nested = self._last_cut > n and any(self._introduction(k)[0] > k for k in range(n, self._last_cut))
@@ -208,8 +220,11 @@ class _Parting:
 
     def _attribution(self, n: int, window: list[str]) -> int:
         for length in range(1, min(3, len(window)) + 1):
-            if attribution(window[:length], self._starts_quote(self._next_filled[n + length])):
-                return length
+            before_quote = self._starts_quote(self._next_filled[n + length])
+            if attribution(window[:length], before_quote):
+                # Above the real quote, a line that only sounds like one is the player's.
+                quote_follows = max(self._last_quoted, self._last_cut) > n
+                return length if before_quote or not quote_follows or has_address(window[:length]) else 0
         return 0
 
     def _window(self, n: int) -> list[str]:

@@ -1,0 +1,36 @@
+"""Replies typed inside a quote that has no marks, which only a comparison with the original can find."""
+
+import re
+
+from pbem.mail.html_text import html_lines
+
+_DISTINCTIVE = 20  # letters and digits; a shorter line, such as "End turn", may be ours and typed too
+
+
+def typed_inside(quote: str, text: str, html: str) -> list[str]:
+    """The lines of `Incoming.quote` that the mail with this text and HTML did not have in that place.
+
+    A line of ours that the player edited is among them, and so may be a piece of one that they cut short.
+    So ask about them; do not play them.
+    """
+    lines = quote.split("\n")
+    seen = "".join(line.text for line in html_lines(html))
+    return min(_added(lines, _letters(text)), _added(lines, _letters(seen)), key=len)
+
+
+def _added(lines: list[str], sent: str) -> list[str]:
+    added, place = [], 0
+    for line in lines:
+        letters = _letters(line)
+        if sent.startswith(letters, place):
+            place += len(letters)
+        elif len(letters) >= _DISTINCTIVE and (found := sent.find(letters, place)) >= 0:
+            place = found + len(letters)  # the player deleted what lay between
+        else:
+            added.append(line)
+    return added
+
+
+def _letters(text: str) -> str:
+    """What survives wrapping and a change of charset."""
+    return re.sub(r"[^A-Za-z0-9]", "", text)

@@ -1,0 +1,122 @@
+"""Servers that stall, refuse or talk nonsense."""
+
+import socket
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from pbem.demo.servers import EmbeddedServers
+from pbem.mail.errors import MailTrouble, Rejected
+from pbem.mail.imap import Mailbox
+from pbem.mail.smtp import Sender
+from pbem.settings import Server
+from tests.mail.samples import USSR, ours
+
+both = pytest.mark.parametrize(("connect", "name"), [(Mailbox, "IMAP"), (Sender, "SMTP")])
+
+
+def at(bound, security="none"):
+    return Server(
+        host="127.0.0.1", port=bound.getsockname()[1], user=USSR, password="secret", security=security
+    )
+
+
+@contextmanager
+def scripted(greeting, *answers):
+    """Gives each answer to one line, with that line's first word for TAG, then says no more."""
+
+    def serve():
+        connection, _ = listener.accept()
+        with connection, connection.makefile("rb") as lines:
+            connection.sendall(greeting)
+            for answer, line in zip(answers, lines, strict=False):
+                connection.sendall(answer.replace(b"TAG", line.split()[0]).replace(b"LINE", line.strip()))
+            lines.read()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=serve, daemon=True)
+        thread.start()
+        yield at(listener)
+        thread.join(20)
+
+
+@both
+def test_a_closed_port_is_unreachable(connect, name):
+    with socket.socket() as bound:
+        bound.bind(("127.0.0.1", 0))
+        server = at(bound)
+        with pytest.raises(MailTrouble) as trouble, connect(server):
+            pass
+    assert str(trouble.value) == (
+        f"The {name} server 127.0.0.1:{server.port} is unreachable (Connection refused). "
+        f"Check PBEM_{name}_HOST, PBEM_{name}_PORT."
+    )
+
+
+@both
+@pytest.mark.parametrize("security", ["none", "tls"])
+def test_a_server_that_never_greets_times_out(connect, name, security):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        pytest.raises(MailTrouble, match=f"did not answer in 0.05 s.*PBEM_{name}_SECURITY"),
+        connect(at(listener, security), timeout=0.05),
+    ):
+        pass
+
+
+IMAP_HELLO = (b"* OK hello\r\n", b"* CAPABILITY IMAP4rev1\r\nTAG OK done\r\n")
+
+
+@pytest.mark.parametrize(
+    ("connect", "script", "cause"),
+    [
+        (Mailbox, IMAP_HELLO, "did not answer"),
+        (Sender, (b"220 hello\r\n", b"250-hello\r\n250 AUTH PLAIN\r\n"), "did not answer"),
+        (Mailbox, (b"220 hello\r\n",), "PBEM_IMAP_PORT"),
+        (Sender, (b"* OK hello\r\n",), "PBEM_SMTP_PORT"),
+        (Sender, (b"220 hello\r\n", b"250 hello\r\n"), "offers no login"),
+        (
+            Mailbox,
+            (b"* OK hello\r\n", b"* CAPABILITY IMAP4rev1 LOGINDISABLED\r\nTAG OK done\r\n"),
+            "takes no password",
+        ),
+        (Mailbox, (*IMAP_HELLO, b"TAG NO cannot LINE\r\n"), r'refused the login.*"\*\*\*"'),
+    ],
+)
+def test_a_server_that_stalls_or_speaks_otherwise_is_explained(connect, script, cause):
+    timeout = 0.3 if cause == "did not answer" else 20
+    with scripted(*script) as server, pytest.raises(MailTrouble, match=cause), connect(server, timeout):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("stage", "answer", "permanent", "cause"),
+    [
+        ("RCPT", "450 4.2.0 Greylisted", False, "Greylisted"),
+        ("RCPT", "550 5.1.1 User unknown in relay recipient table", True, "unknown"),
+        ("DATA", "451 4.3.0 Later", False, "Later"),
+        ("DATA", "554-5.7.1 Looks like\r\n554 5.7.1 spam", True, "Looks like 5.7.1 spam"),
+        ("MAIL", "552 5.3.4 Too big", True, "Too big"),
+        ("MAIL", "550 5.7.1 Not you", None, "refused the sender.*PBEM_ADDRESS"),
+        ("MAIL", "530 5.7.0 No", None, "needs a login.*PBEM_SMTP_USER"),
+        ("RCPT", "554 5.7.1 Relay access denied", None, "needs a login"),
+        ("RCPT", "553 5.7.1 Sender address rejected: not owned by user", None, "refused the sender"),
+        ("RCPT", "421 4.3.2 Shutting down", None, "dropped the connection"),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded", None, "no more mail"),
+    ],
+)
+def test_one_refused_mail_is_told_from_a_faulty_set_up(stage, answer, permanent, cause):
+    """`permanent` is None where no other mail would fare better."""
+
+    async def refuse(self, *_):
+        return answer
+
+    refusing = type("Refusing", (EmbeddedServers,), {f"handle_{stage}": refuse})
+    with (
+        refusing([USSR]) as servers,
+        Sender(servers.smtp) as sender,
+        pytest.raises(MailTrouble, match=cause) as trouble,
+    ):
+        sender.send(ours())
+    assert (trouble.value.permanent if isinstance(trouble.value, Rejected) else None) is permanent

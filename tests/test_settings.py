@@ -1,0 +1,99 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from pbem.settings import BadSettings, DeskSettings, Server, Settings, load_desk_settings, load_settings
+
+ENV = """PBEM_ADDRESS=judge@example.org
+PBEM_IMAP_HOST=imap.example.org
+PBEM_IMAP_PASSWORD=pä${HOME}#ss
+PBEM_SMTP_HOST=smtp.example.org
+PBEM_SMTP_SECURITY=starttls
+"""
+EXPECTED = Settings(
+    address="judge@example.org",
+    db=Path("pbem.db"),
+    poll_seconds=60,
+    host_address=None,
+    plus_addressing=False,
+    imap=Server(
+        host="imap.example.org", port=993, user="judge@example.org", password="pä${HOME}#ss", security="tls"
+    ),
+    smtp=Server(host="smtp.example.org", port=587, user=None, security="starttls"),
+)
+
+
+@pytest.fixture(autouse=True)
+def dotenv(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("PBEM_")]:
+        monkeypatch.delenv(name)
+    return tmp_path / ".env"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(ENV.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        ENV.replace("\n", "\r\n").encode("utf-16"),
+        ENV.replace("=", " = ").replace("\n", " \t\r\n ").encode(),
+        ENV.replace("=", '="').replace("\n", '"\n').encode(),
+        ENV.replace("starttls", "STARTTLS # as the provider says").replace("PBEM_", "export pbem_").encode(),
+    ],
+    ids=["utf-8", "bom", "utf-16", "utf-16 bare", "ansi", "crlf", "spaces", "quotes", "case"],
+)
+def test_a_file_loads_the_same_however_it_was_saved(dotenv, saved):
+    dotenv.write_bytes(saved)
+    assert load_settings() == EXPECTED
+
+
+def test_the_environment_wins_even_when_empty(dotenv, monkeypatch):
+    dotenv.write_text(ENV + "PBEM_SMTP_USER=judge\nPBEM_POLL_SECONDS=5\n", "utf-8")
+    monkeypatch.setenv("PBEM_SMTP_USER", "")
+    monkeypatch.setenv("PBEM_POLL_SECONDS", "0.5")
+    monkeypatch.setenv("PBEM_PLUS_ADDRESSING", "On")
+    assert load_settings() == EXPECTED.model_copy(update={"poll_seconds": 0.5, "plus_addressing": True})
+
+
+def test_every_fault_is_named_in_one_line_with_no_password(dotenv):
+    bad = {
+        "PBEM_ADDRESS": "judge",
+        "PBEM_HOST_ADDRESS": "a@example.org,b@example.org",
+        "PBEM_DB": r'"C:\temp\new.db"',
+        "PBEM_POLL_SECONDS": "nan",
+        "PBEM_PLUS_ADDRESSING": "maybe",
+        "PBEM_IMAP_HOST": "imaps://judge:secret@example.org",
+        "PBEM_IMAP_PORT": "99999",
+        "PBEM_SMTP_SECURITY": "high",
+        "PBEM_IMAP_PASSWORD": "'secret",
+    }
+    dotenv.write_text("PBEM_SMTP_USER=judge\n" + "".join(f"{name}={value}\n" for name, value in bad.items()))
+    with pytest.raises(BadSettings) as error:
+        load_settings()
+    (line,) = str(error.value).splitlines()
+    assert [name for name in (*bad, "PBEM_SMTP_HOST", "PBEM_SMTP_PASSWORD") if name not in line] == []
+    assert "secret" not in line
+
+
+def test_a_password_copied_from_a_web_page_has_plain_spaces(dotenv):
+    dotenv.write_text(ENV + "PBEM_IMAP_PASSWORD='abcd\xa0efgh'", "utf-8")
+    assert load_settings().imap.password.get_secret_value() == "abcd efgh"
+
+
+def test_no_password_is_in_a_repr():
+    assert "#ss" not in f"{EXPECTED!r} {EXPECTED} {EXPECTED.model_dump_json()}"
+
+
+def test_desk_commands_need_no_mail_settings(dotenv):
+    assert load_desk_settings() == DeskSettings(address=None, db=Path("pbem.db"))
+    dotenv.write_text("PBEM_DB=~/club.db\nPBEM_IMAP_PORT=nonsense\n")
+    assert load_desk_settings().db == Path.home() / "club.db"
+
+
+def test_the_example_file_loads_and_its_comments_show_the_defaults(dotenv):
+    example = (Path(__file__).parent.parent / ".env.example").read_text()
+    dotenv.write_text(example)
+    defaults = load_settings()
+    dotenv.write_text(example.replace("#PBEM_", "PBEM_"))
+    assert load_settings() == defaults.model_copy(update={"host_address": "host@example.org"})
