@@ -1,0 +1,63 @@
+"""Answers to a question: before the battles as a defender, or in a battle that has paused."""
+
+from collections.abc import Iterator
+
+from pbem.games.axis_allies.bot.strength import attack, chance, defence
+from pbem.games.axis_allies.combat import retreats
+from pbem.games.axis_allies.combat.defence import battles_ahead
+from pbem.games.axis_allies.game import AxisAllies
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import State
+from pbem.games.protocol import Order, Submission
+from pbem.games.reading.problems import Line
+
+LOSING = 0.4
+
+
+def answer(game: AxisAllies, state: State, seat: str) -> list[forms.Form]:
+    position, battle = Position(game.book, state), state.turn.battle
+    wishes: list[forms.Form] = []
+    if battle and seat == position.power:
+        if _attackers_chance(position, battle.space) < LOSING and retreats.may_retreat(position, battle):
+            wishes.append(forms.Attack(battle.space, forms.Retreat()))
+    else:
+        for space in [battle.space] if battle else battles_ahead(position):
+            wishes += [forms.Defend(space, clause) for clause in _defence(position, space, seat)]
+    allowed = [form for form in wishes if _allowed(game, state, seat, form)]
+    return allowed or [forms.Answer("press on" if battle else "defaults")]
+
+
+def _attackers_chance(position: Position, space: str) -> float:
+    return chance(attack(position, position.attackers(space)), defence(position, position.defenders(space)))
+
+
+def _defence(position: Position, space: str, seat: str) -> Iterator[forms.Clause]:
+    units = position.defenders(space)
+    if all(unit.owner != seat for unit in units):
+        return
+    if any(unit.owner == seat for unit in retreats.submarines(position, units)):
+        helpless = not retreats.on_surface(position, position.attackers(space))
+        if retreats.escapes(position, space):
+            yield forms.Subs(withdraw=helpless or _attackers_chance(position, space) > 1 - LOSING)
+    worth: dict[str, int] = {}
+    for unit in units:
+        cargo = filter(position.is_cargo, position.state.passengers(unit))
+        # A carrier takes its fighters down with it, so its deck counts too.
+        price = sum(position.stats(each).cost for each in (unit, *cargo)) + position.stats(unit).deck
+        value = price + 2 * position.stats(unit).defence
+        worth[unit.kind] = min(value, worth.get(unit.kind, value))
+    if len(worth) > 1 and not position.turn.battle:
+        # The order stands for later battles there, so it ranks the kinds that are absent as well.
+        ashore = space in position.book.land
+        for kind, stats in position.book.kinds.items():
+            belongs = stats.domain != "sea" if ashore else stats.domain == "sea" or stats.lands_on_deck
+            if stats.fights and belongs:
+                worth.setdefault(kind, stats.cost + stats.deck + 2 * stats.defence)
+        yield forms.Lose(tuple(forms.Group(kind) for kind in sorted(worth, key=worth.__getitem__)))
+
+
+def _allowed(game: AxisAllies, state: State, seat: str, form: forms.Form) -> bool:
+    text = forms.canonical(form)
+    asked = frozenset(decision.id for decision in game.decisions(state))
+    return not game.foresee(state, Submission((Order(seat, text, Line(1, text)),), answers=asked))

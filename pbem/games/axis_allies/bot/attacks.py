@@ -1,0 +1,90 @@
+"""Combat moves: the best targets first, each with enough to win and no more."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from pbem.games.axis_allies.bot import sorties
+from pbem.games.axis_allies.bot.muster import Muster, Party, orders_for
+from pbem.games.axis_allies.bot.strength import chance_against
+from pbem.games.axis_allies.bot.survey import Survey
+from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.units import Unit
+
+WORTH_TRYING = 0.7
+FOR_A_CAPITAL = 0.55
+SURE = 0.93
+PITCHED_BATTLE = 5
+"""Against this many defenders, everything in reach goes in: it saves lives, and has to hold the ground."""
+
+
+def attack(survey: Survey) -> None:
+    draft, play = survey.draft, survey.draft.play
+    muster = Muster(survey)
+    targets = [*survey.prizes, *(zone for zone in play.book.sea if play.is_hostile(zone))]
+    targets.sort(key=lambda space: -_appeal(survey, space))
+    for target in targets:
+        if not play.defenders(target):
+            sorties.walk_in(survey, muster, target)
+        elif play.attackers(target):
+            # Ships that lie among enemies must fight, and the line stops the mail at those dice.
+            draft.add(forms.Attack(target))
+        else:
+            _give_battle(survey, muster, target)
+    sorties.raid(survey, muster)
+    sorties.fire_rocket(survey)
+    sorties.violate_neutral(survey)
+
+
+def _appeal(survey: Survey, space: str) -> float:
+    play = survey.draft.play
+    spoils = sum(play.stats(unit).cost for unit in play.enemies(space))
+    return survey.prizes.get(space, 2) + spoils / 8
+
+
+def _give_battle(survey: Survey, muster: Muster, target: str) -> None:
+    draft, play = survey.draft, survey.draft.play
+    on_land = target in play.book.land
+    marching = muster.marching(target)
+    surface = marching + muster.shipped(target, marching) if on_land else marching
+    if on_land and not surface:
+        return
+    # Troops lead, to take the losses and the ground. Aircraft come before more, since they get away after.
+    lead = len(play.defenders(target)) + 1
+    parties = [*surface[:lead], *muster.flying(target), *surface[lead:]]
+
+    def odds(count: int) -> float:
+        return chance_against(play, _units(parties[:count]), target)
+
+    needed = FOR_A_CAPITAL if target in play.book.capital.values() else WORTH_TRYING
+    if odds(len(parties)) < needed:
+        return
+    if on_land and lead <= PITCHED_BATTLE and not play.complex_in(target):
+        parties = parties[: bisect_left(range(len(parties)), SURE, key=odds)]
+    elif not on_land:
+        parties = parties[: bisect_left(range(len(parties)), SURE, key=odds) + 1]
+    trial = draft.fork()
+    for order in (*orders_for(parties, target), *muster.bombarding(parties)):
+        trial.add(order)
+    attackers = [*trial.play.attackers(target), *(landing_at(trial.play, target) if on_land else [])]
+    if chance_against(play, attackers, target) >= needed:
+        draft.adopt(trial)
+        for clause in _clauses(play, target, attackers):
+            draft.add(forms.Attack(target, clause))
+
+
+def _units(parties: Sequence[Party]) -> list[Unit]:
+    return [unit for party in parties for unit in party.units]
+
+
+def _clauses(position: Position, target: str, attackers: Sequence[Unit]) -> list[forms.Clause]:
+    """Those that cannot be obeyed, such as a retreat from a landing, are dropped as they are added."""
+    if target in position.book.capital.values():
+        return [forms.Stance("take at all costs")]
+    clauses: list[forms.Clause] = []
+    if remnant := min(len(attackers) // 4, len(position.defenders(target)) // 2):
+        clauses.append(forms.Retreat(when="attackers", number=remnant))
+        if target in position.book.land and any(position.stats(unit).domain == "air" for unit in attackers):
+            clauses.append(forms.Stance("save air"))
+    return clauses

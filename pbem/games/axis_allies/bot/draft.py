@@ -1,0 +1,67 @@
+"""A mail being written. Each order is tried by the rules themselves, and kept only if it fits."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import Phase, phase_number, phases
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.units import Domain, Unit
+from pbem.games.protocol import Order
+from pbem.games.reading.problems import Line, Refused
+
+
+def force(units: Iterable[Unit]) -> forms.Force:
+    return tuple(forms.Group(*entry) for entry in Counter(unit.kind for unit in units).items())
+
+
+@dataclass
+class Draft:
+    play: Play  # the position once the orders so far are carried out
+    orders: list[forms.Form] = field(default_factory=list)
+
+    @property
+    def phase(self) -> Phase:
+        return phases(self.play)[phase_number(self.play)]
+
+    def fork(self) -> "Draft":
+        return Draft(self.play.fork(), list(self.orders))
+
+    def adopt(self, fork: "Draft") -> None:
+        self.play.adopt(fork.play)
+        self.orders = fork.orders
+
+    def add(self, *orders: forms.Form) -> bool:
+        """Orders of the current phase: all of them, or none."""
+        trial, phase = self.fork(), self.phase
+        try:
+            for order in orders:
+                trial.orders.append(order)
+                text = forms.canonical(order)
+                trial.play.in_hand = Given(Order(self.play.power, text, Line(len(trial.orders), text)), order)
+                phase.orders[type(order)](trial.play, order)
+        except Refused:
+            return False
+        if any(phase.check(trial.play)):
+            return False
+        self.adopt(trial)
+        return True
+
+    def move(self, units: list[Unit], destination: str, via: tuple[str, ...] = ()) -> bool:
+        """Units of one space."""
+        return self.add(forms.Move(self.play.turn.phase, force(units), units[0].space, destination, via))
+
+    def idle(self, space: str, domain: Domain) -> list[Unit]:
+        """The fighting units there that have had no order this turn."""
+        play = self.play
+        return [
+            unit
+            for unit in play.mine(space)
+            if not (unit.moved_in or unit.done or unit.fought)
+            if (stats := play.stats(unit)).domain == domain and stats.fights and not play.is_cargo(unit)
+        ]
+
+    def spaces(self) -> list[str]:
+        """Where the power has units."""
+        return list(dict.fromkeys(unit.space for unit in self.play.state.of(self.play.power)))

@@ -1,0 +1,160 @@
+"""Research and buying. Kinds of unit are chosen by what they can do, so a scenario may bring its own."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.bot import placing, ways
+from pbem.games.axis_allies.bot.fleets import SEAWORTHY
+from pbem.games.axis_allies.bot.sorties import neutral_to_violate
+from pbem.games.axis_allies.bot.survey import SAFE, Survey
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.placement import room_to_place, usable_complexes
+from pbem.games.axis_allies.units import Stats
+
+RESEARCH_SHARE = 0.2
+RICH = 30
+"""With less cash than this, nothing goes on research or a complex."""
+
+
+def _capital_in_danger(survey: Survey) -> bool:
+    return survey.danger(survey.start.book.capital[survey.start.power]) > SAFE
+
+
+def research(survey: Survey) -> None:
+    play = survey.draft.play
+    cash = play.state.cash[play.power]
+    table = play.book.value(hooks.RESEARCH_TABLE, play.book.scenario.research, play.power)
+    unknown = set(table) - set(play.state.tech[play.power])
+    if (
+        unknown
+        and cash >= RICH
+        and survey.whim("research") < RESEARCH_SHARE
+        and not _capital_in_danger(survey)
+    ):
+        survey.draft.add(forms.Research(max(cash // 3 // max(play.book.scenario.research_cost, 1), 1)))
+
+
+class _Basket:
+    def __init__(self, survey: Survey) -> None:
+        self.play = play = survey.draft.play
+        self.cash = play.state.cash[play.power]
+        self.room = room_to_place(play)
+        self.kinds: Counter[str] = Counter()
+
+    def cheapest(self, suits: Callable[[Stats], object]) -> str:
+        """Empty if no such kind is for sale."""
+        play = self.play
+        kinds = (kind for kind in play.book.kinds if suits(play.kind(kind)))
+        for_sale = (kind for kind in kinds if not play.book.veto(hooks.BUY, play.state, kind, 1))
+        return min(for_sale, key=lambda kind: play.kind(kind).cost, default="")
+
+    def take(self, kind: str) -> bool:
+        if not kind or self.room == 0 or (price := max(self.play.kind(kind).cost, 1)) > self.cash:
+            return False
+        if self.play.book.veto(hooks.BUY, self.play.state, kind, self.kinds[kind] + 1):
+            return False
+        self.kinds[kind] += 1
+        self.cash -= price
+        self.room = self.room and self.room - 1
+        return True
+
+
+def buy(survey: Survey) -> None:
+    """A purchase that a player has made already stands."""
+    play = survey.draft.play
+    if play.turn.bought or not play.holds_capital(play.power):
+        return
+    basket = _Basket(survey)
+    if neutral_to_violate(survey):
+        basket.cash -= play.book.scenario.neutral_fee
+    pressed = _capital_in_danger(survey)
+    if not pressed:
+        _complex(survey, basket)
+        _ships(survey, basket)
+        _aircraft(survey, basket)
+    _troops(survey, basket, pressed)
+    if wanted := tuple(forms.Group(*entry) for entry in basket.kinds.items()):
+        survey.draft.add(forms.Buy(wanted))
+
+
+def _complex(survey: Survey, basket: _Basket) -> None:
+    """For a power whose troops would otherwise have to cross the sea."""
+    play = survey.draft.play
+    ashore = sum(site in survey.land_pull for site in usable_complexes(play))
+    if basket.cash < RICH + 10 * ashore or not survey.harbour or survey.whim("complex") > 0.5:
+        return
+    kind = basket.cheapest(lambda stats: stats.produces)
+    for site in placing.building_sites(survey)[:1]:
+        sound = site in survey.land_pull and play.book.land[site].value > 2 and survey.danger(site) <= SAFE
+        if kind and sound and survey.draft.fork().add(forms.Buy((forms.Group(kind, 1),))):
+            basket.take(kind)
+
+
+def _waiting_troops(survey: Survey, port: str) -> int:
+    play = survey.draft.play
+    near = (port, *(space for space in play.book.borders[port] if space in play.book.land))
+    return sum(len(survey.spare(space)) for space in near)
+
+
+def _ships(survey: Survey, basket: _Basket) -> None:
+    """Transports for the troops that wait, and escorts enough to keep them afloat; or else none."""
+    play = survey.draft.play
+    if not survey.harbour or play.is_hostile(survey.harbour[1]):
+        return
+    port, zone = survey.harbour
+    transport = basket.cheapest(lambda stats: stats.carries)
+    near = [space for space, pull in ways.by_sea(play, {port: 1}, 0.5).items() if pull >= 0.25]
+    fleet = [unit for space in near for unit in play.mine(space) if play.stats(unit).domain == "sea"]
+    empty = sum(bool(play.stats(ship).carries) and not play.state.passengers(ship) for ship in fleet)
+    wanted = min((_waiting_troops(survey, port) + 3) // 2 - empty, 1 + basket.cash // 20)
+    ships = [transport] * wanted if transport else []
+
+    carrier, battleship = basket.cheapest(lambda s: s.deck), basket.cheapest(lambda s: s.support)
+    escorts = [battleship if any(play.stats(ship).deck for ship in fleet) else carrier, battleship]
+    front = max(near, key=lambda space: survey.sea_pull.get(space, 0))
+
+    def danger(where: str) -> float:
+        joining = [play.stats(ship).defence for ship in fleet if ship.space != where]
+        return survey.danger(where, joining + [play.kind(kind).defence for kind in ships])
+
+    if (ships or fleet) and escorts[0] and max(danger(zone), danger(front)) > SEAWORTHY:
+        ships.insert(0, escorts[0])
+    while ships and sum(play.kind(kind).cost for kind in ships) > basket.cash:
+        ships.pop()
+    if danger(zone) <= SEAWORTHY:
+        for kind in ships:
+            basket.take(kind)
+    elif basket.cash < 2 * RICH and _waiting_troops(survey, port) > 3:
+        # Ships launched a few at a time would be sunk a few at a time, so save for a fleet.
+        basket.cash = 0
+
+
+def _aircraft(survey: Survey, basket: _Basket) -> None:
+    play = survey.draft.play
+    domains = Counter(play.stats(unit).domain for unit in play.state.of(play.power))
+    stuck = bool(survey.harbour and _waiting_troops(survey, survey.harbour[0]) > 12)
+    if stuck or (
+        basket.cash >= RICH * 0.8 and domains["air"] * 8 < domains["land"] and survey.whim("air") < 0.4
+    ):
+        bomber = basket.cheapest(lambda stats: stats.raid_dice)
+        heavy = bool(bomber) and play.kind(bomber).attack_dice > 1
+        fighter = basket.cheapest(lambda stats: stats.domain == "air")
+        basket.take(bomber if heavy or survey.whim("bomber") < 0.35 else fighter)
+
+
+def _troops(survey: Survey, basket: _Basket, pressed: bool) -> None:
+    infantry = basket.cheapest(lambda stats: stats.domain == "land" and stats.fights)
+    armor = basket.cheapest(lambda stats: stats.blitzes)
+    if not infantry:
+        return
+    price = max(basket.play.kind(infantry).cost, 1)
+    while True:
+        cramped = basket.room is not None and basket.cash > basket.room * price + price
+        # A transport carries twice as many infantry, and at home they defend as well as armor does.
+        due = not pressed and basket.kinds[infantry] >= (4 if survey.harbour else 2) * (
+            basket.kinds[armor] + 1
+        )
+        last = basket.cash < 2 * price
+        if not (((cramped or due or last) and basket.take(armor)) or basket.take(infantry)):
+            return

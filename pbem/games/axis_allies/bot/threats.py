@@ -1,0 +1,59 @@
+"""What each enemy power could bring against each space on its next turn."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pbem.games.axis_allies.bot.ways import coasts, surface_routes
+from pbem.games.axis_allies.movement.routes import flights
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.units import Unit
+
+Threats = dict[str, dict[str, list[Unit]]]
+"""By the space threatened, then by power."""
+
+
+def find_threats(position: Position) -> Threats:
+    stacks: dict[tuple[str, str, str], list[Unit]] = defaultdict(list)
+    for unit in position.state.units():
+        enemy = not position.book.allied(unit.owner, position.power)
+        if enemy and position.stats(unit).fights and not position.is_cargo(unit):
+            stacks[unit.space, unit.owner, unit.kind].append(unit)
+    found: dict[tuple[str, str], dict[int, Unit]] = defaultdict(dict)
+    for stack in stacks.values():
+        for space, units in _reach(position, stack):
+            found[space, stack[0].owner].update({unit.id: unit for unit in units})
+    threats: Threats = defaultdict(dict)
+    for (space, power), by_id in found.items():
+        # Aircraft alone take no ground, and seldom come without troops to shield them.
+        if space in position.book.sea or any(position.stats(u).domain == "land" for u in by_id.values()):
+            threats[space][power] = list(by_id.values())
+    return dict(threats)
+
+
+def _reach(position: Position, stack: list[Unit]) -> Iterator[tuple[str, list[Unit]]]:
+    stats = position.stats(stack[0])
+    if stats.domain == "air":
+        # Half its range is for the way back, though over land a nearer field is usually at hand.
+        for cost, route in flights(position, stack[0], stats.move // 2 + 1):
+            if cost <= stats.move // 2 or route[-1] in position.book.land:
+                yield route[-1], stack
+        return
+    ends = surface_routes(position, stack[0], fighting=True)
+    if stats.attack:
+        yield from ((end, stack) for end in ends)
+    if stats.carries and (troops := _troops(position, stack)):
+        for coast in dict.fromkeys(coast for zone in ends for coast in coasts(position, zone)):
+            yield coast, troops
+
+
+def _troops(position: Position, transports: list[Unit]) -> list[Unit]:
+    """Those aboard, then those that could board where the ships lie."""
+    first = transports[0]
+    holds = position.stats(first).carries
+    troops = [
+        unit
+        for space in (first.space, *coasts(position, first.space))
+        for unit in position.state.at(space)
+        if unit.owner == first.owner and unit.kind in holds and position.stats(unit).fights
+    ]
+    return troops[: len(transports) * max(holds.values())]

@@ -1,0 +1,60 @@
+"""The orders of the power on turn, from wherever the turn stands to the next dice or its end."""
+
+from collections.abc import Callable
+
+from pbem.dice.source import NoDice
+from pbem.games.axis_allies.agenda import suppose_success
+from pbem.games.axis_allies.bot import attacks, fleets, landings, marches, placing, purchases
+from pbem.games.axis_allies.bot.draft import Draft
+from pbem.games.axis_allies.bot.survey import Survey
+from pbem.games.axis_allies.movement.landing import bring_down
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import leave_phase
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.state import State
+
+
+def _noncombat(survey: Survey) -> None:
+    moored = landings.rescue(survey)
+    marches.relieve_capitals(survey)
+    fleets.ferry(survey)
+    fleets.escort(survey, moored)
+    marches.march(survey)
+    landings.land_aircraft(survey)
+
+
+def _end(survey: Survey) -> None:
+    if not survey.draft.add(forms.EndTurn()):
+        survey.draft.orders.append(forms.EndTurn(anyway=True))
+
+
+_PLANS: dict[str, Callable[[Survey], None]] = {
+    "research": purchases.research,
+    "buy": purchases.buy,
+    "combat": attacks.attack,
+    "noncombat": _noncombat,
+    "place": placing.place,
+    "end": _end,
+}
+"""A phase that an option adds has no plan, and is passed over."""
+
+
+def turn_orders(book: Rulebook, state: State) -> list[forms.Form]:
+    draft = Draft(Play(book, state, NoDice()))
+    if state.undo and bring_down(draft.play.fork()):
+        # A player's earlier moves may have left aircraft with no way down, which starting again can mend.
+        draft = Draft(Play(book, state.undo, NoDice()), [forms.Undo()])
+    survey = Survey(draft)
+    while True:
+        phase, written = draft.phase, len(draft.orders)
+        if not phase.barred and phase.name in _PLANS:
+            _PLANS[phase.name](survey)
+        if phase.name == "end":
+            return draft.orders
+        leave_phase(draft.play)
+        if draft.play.turn.agenda:
+            if phase.one_mail and len(draft.orders) > written:
+                return draft.orders
+            # Dice that no order of ours calls for are reached only by writing past them.
+            suppose_success(draft.play)

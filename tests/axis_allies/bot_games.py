@@ -1,0 +1,137 @@
+"""Whole games played through the protocol, with an audit after every step."""
+
+import json
+import time
+from collections import Counter
+from random import Random
+
+from pbem.dice.source import Roll
+from pbem.games import registry
+from pbem.games.protocol import Submission
+from pbem.games.reading.problems import Refused
+from pbem.games.stepping import numbered, take_step
+from pbem.scenario_files import load_scenario
+
+LAST_ROUND = 30
+
+
+class SeededDice:
+    def __init__(self, seed):
+        self.random, self.count = Random(seed), 0
+
+    def roll(self, purpose, count, sides=6):
+        self.count += 1
+        return Roll(self.count, purpose, sides, tuple(self.random.randint(1, sides) for _ in range(count)))
+
+
+def pieces(tally):
+    return Counter({(owner, kind): n for owner, kinds in tally.items() for kind, n in kinds.items()})
+
+
+def on_board(summary):
+    return sum(map(pieces, summary["units"].values()), Counter())
+
+
+class Ledger:
+    """Every unit and IPC as the events tell it. It sees the position only to compare."""
+
+    def __init__(self, summary, price):
+        self.cash, self.units = dict(summary["cash"]), on_board(summary)
+        self.price = price  # of a kind, to a power, now
+        self.unplaced = Counter()  # the IPCs paid for units that are neither placed nor forfeited
+
+    def enter(self, event):
+        data = event.data
+        units = (
+            pieces(data["units"])
+            if event.kind in ("placed", "lost", "captured", "undone", "forfeited")
+            else {}
+        )
+        if event.kind == "cash":
+            self.cash[data["power"]] += data["change"]
+            assert self.cash[data["power"]] == data["cash"], f"IPCs unaccounted for before {event}"
+            if data["reason"] in ("purchase", "refund", "undo"):
+                self.unplaced[data["power"]] -= data["change"]
+        elif event.kind == "turn-ended":
+            assert not any(self.unplaced.values()), f"purchases unaccounted for: {self.unplaced}"
+        for (owner, kind), count in units.items():
+            self.units[owner, kind] += {"placed": count, "forfeited": 0}.get(event.kind, -count)
+            if event.kind == "captured":
+                self.units[data["owner"], kind] += count
+            sign = {"placed": -1, "forfeited": -1, "undone": 1}.get(event.kind, 0)
+            self.unplaced[owner] += sign * count * self.price(owner, kind)
+
+    def check(self, summary):
+        assert self.cash == summary["cash"], f"IPCs unaccounted for: {self.cash} != {summary['cash']}"
+        difference = on_board(summary)
+        difference.subtract(self.units)
+        assert not any(difference.values()), f"units unaccounted for: {+difference} more, {-difference} fewer"
+
+
+class Table:
+    """One game. The bot plays every seat but the `passive`, which only end their turns."""
+
+    def __init__(self, seed=0, options=(), passive=(), position=None, game=None):
+        self.game = game or registry.create(load_scenario("classic"), registry.read_options(options))
+        self.bot = registry.rule_set(self.game.kind).bot(self.game)
+        self.dice, self.passive = SeededDice(seed), passive
+        self.state = self.game.arrange(position or {}, self.dice)
+        self.held, self.mails, self.events, self.seconds = (), [], [], []
+        self.ledger = Ledger(self.summary, self._price)
+
+    def _price(self, power, kind):
+        return self.game.book.stats(kind, self.state.tech[power]).cost
+
+    @property
+    def summary(self):
+        return self.game.summary(self.state)
+
+    def send(self, seat, text):
+        game, before = self.game, self.state
+        where = f"round {before.round}, from {seat}:\n{text}\n"
+        reading = game.read(text, before, [seat])
+        assert reading.orders, f"no orders in {where}"
+        assert not reading.chat, f"taken for chat in {where}{reading.chat}"
+        answers = frozenset(decision.id for decision in game.decisions(before))
+        submission = Submission(numbered(reading, len(self.mails) + 1), self.held, answers)
+        try:
+            outcome = take_step(game, before, reading, submission, self.dice)
+        except Refused as refusal:
+            raise AssertionError(f"refused in {where}{refusal.problems}") from refusal
+        assert not outcome.handed_back, f"handed back in {where}{outcome.handed_back}"
+        self.state, self.held = game.load(json.loads(json.dumps(game.dump(outcome.state)))), outcome.held
+        self.mails.append((seat, text))
+        self.events += outcome.events
+        assert not game.faults(self.state), f"{game.faults(self.state)} after {where}"
+        for event in outcome.events:
+            self.ledger.enter(event)
+        self.ledger.check(self.summary)
+
+    def step(self):
+        """One mail from the first seat awaited, which is returned."""
+        decision = next(decision for decision in self.game.decisions(self.state) if decision.awaited)
+        seat, before = decision.seats[0], self.game.dump(self.state)
+        if seat in self.passive:
+            text = decision.default
+        else:
+            started = time.perf_counter()
+            text = self.bot(self.state, seat)
+            self.seconds.append(time.perf_counter() - started)
+            assert self.game.dump(self.state) == before, "the bot changed the position that it was shown"
+        self.send(seat, text)
+        assert self.game.dump(self.state) != before, f"no progress from {seat}:\n{text}"
+        return text
+
+    def finish_turn(self):
+        turn = (self.state.round, self.state.turn.power)
+        while not self.state.winner and (self.state.round, self.state.turn.power) == turn:
+            self.step()
+        return self
+
+    def play(self, last_round=LAST_ROUND):
+        while not self.state.winner and self.state.round <= last_round:
+            self.step()
+        return self
+
+    def reported(self, kind):
+        return [event.data for event in self.events if event.kind == kind]
