@@ -1,13 +1,21 @@
-"""Checks that the mail settings work, by using them. Nothing is sent and no mail is marked."""
+"""Checks that the set-up works, by using them. Nothing is sent and no mail is marked."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from ipaddress import ip_address
 
+from jinja2 import TemplateSyntaxError
+from sqlmodel import select
+
+from pbem.games.reading.words import counted
 from pbem.mail.errors import MailTrouble
 from pbem.mail.imap import Mailbox
 from pbem.mail.smtp import Sender
+from pbem.reports.render import environment
 from pbem.settings import Server, Settings
+from pbem.store import outbox
+from pbem.store.database import Store, StoreTrouble
+from pbem.store.tables import GameRow, LetterStatus, Mail, MailStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +28,32 @@ class Finding:
 def checkup(settings: Settings) -> Iterator[Finding]:
     yield _check("IMAP", settings.imap, _read)
     yield _check("SMTP", settings.smtp, _greet)
+
+
+def check_database(settings: Settings) -> Finding:
+    try:
+        with Store(settings.db) as store, store.writing() as session:
+            damage = session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar()
+            games = session.exec(select(GameRow)).all()
+            queued, failed = (outbox.count(session, s) for s in (LetterStatus.QUEUED, LetterStatus.FAILED))
+            aside = len(session.exec(select(Mail.id).where(Mail.status == MailStatus.SET_ASIDE)).all())
+    except StoreTrouble as trouble:
+        return Finding("Database", False, str(trouble))
+    if damage != "ok":
+        return Finding("Database", False, f"{settings.db} is damaged: {damage}")
+    if held := [game.name for game in games if game.bound_orders]:
+        return Finding("Database", False, f"On hold after a fault: {', '.join(held)}. The log has the cause.")
+    mail = f"{queued} to send, {failed} refused by the server, {aside} set aside"
+    return Finding("Database", True, f"{settings.db} has {counted(len(games), 'game')}. Mail: {mail}.")
+
+
+def check_templates() -> Finding:
+    jinja = environment()
+    try:
+        compiled = [jinja.get_template(name) for name in jinja.list_templates(["j2"])]
+    except TemplateSyntaxError as error:
+        return Finding("Templates", False, f"{error.name}, line {error.lineno}: {error.message}")
+    return Finding("Templates", bool(compiled), f"{len(compiled)} found.")
 
 
 def exposure(protocol: str, server: Server) -> str:

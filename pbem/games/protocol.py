@@ -149,6 +149,9 @@ class Game(Protocol[S]):
     def view(self, state: S, seats: Sequence[str]) -> Data:
         """What the game's templates show to the holder of `seats`."""
 
+    def sample(self, state: S, seat: str) -> str:
+        """A legal first mail for the seat, to teach from."""
+
     def dump(self, state: S) -> Data: ...
 
     def load(self, data: Data) -> S:

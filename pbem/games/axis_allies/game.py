@@ -10,8 +10,10 @@ from pbem.games.axis_allies.decisions import open_decisions
 from pbem.games.axis_allies.intake import take_orders
 from pbem.games.axis_allies.orders.reader import Sender, read_canonical, read_orders
 from pbem.games.axis_allies.orders.writer import write_orders
+from pbem.games.axis_allies.phases import begin_turn
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.primer import sample_turns
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.state import State
 from pbem.games.protocol import BadSetup, Data, Decision, Order, Outcome, Reading, Submission
@@ -86,6 +88,22 @@ class AxisAllies:
 
     def view(self, state: State, seats: Sequence[str]) -> Data:
         return view.view(Position(self.book, state))
+
+    def sample(self, state: State, seat: str) -> str:
+        position = Position(self.book, state.copy())
+        begin_turn(position, seat)
+        answers = frozenset(decision.id for decision in open_decisions(position))
+        mails = (write_orders((seat, form) for form in orders) for orders in sample_turns(position))
+        return next(
+            (
+                mail
+                for mail in mails
+                if not self.foresee(
+                    position.state, Submission(self.read(mail, position.state, [seat]).orders, (), answers)
+                )
+            ),
+            "",
+        )
 
     dump = staticmethod(state.dump)
     load = staticmethod(state.load)

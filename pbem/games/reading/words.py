@@ -10,12 +10,18 @@ from pbem.games.reading.problems import Refused, unreadable
 MAX_COUNT = 999
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|\d+|[^\w\s]")
+_SAY = re.compile(r"\s*say\s*:(.*)", re.IGNORECASE)
 _SIGNS = str.maketrans({"\u2019": "'", **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")})
 
 
 def tokens(text: str) -> list[str]:
     """Letter case, spacing and the shape of a dash never matter."""
     return _TOKEN.findall(unicodedata.normalize("NFKC", text).translate(_SIGNS).casefold())
+
+
+def said(line: str) -> str | None:
+    """The words of a `Say:` line, which are for everyone and are never orders."""
+    return match[1].strip() if (match := _SAY.match(line)) else None
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:

@@ -1,0 +1,30 @@
+"""The commands. Each imports what it needs when it runs, so that `pbem --help` is quick."""
+
+import typer
+
+from pbem.cli import games, offline, running
+
+app = typer.Typer(
+    help="A judge for board wargames played by email.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Its tracebacks can show local variables, which hold passwords and seeds.
+    pretty_exceptions_enable=False,
+)
+for command in (
+    running.demo,
+    running.serve,
+    games.new,
+    games.deliver,
+    games.show,
+    games.games,
+    offline.scenarios,
+    offline.adjudicate,
+    running.doctor,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    app(prog_name="pbem")

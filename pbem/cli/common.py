@@ -1,0 +1,50 @@
+"""What the commands share."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from pbem.settings import DeskSettings
+    from pbem.store.database import Store
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+
+
+def fail(line: object) -> NoReturn:
+    typer.echo(f"pbem: {line}", err=True)
+    raise typer.Exit(1)
+
+
+def start_log(level: int) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("pbem").setLevel(level)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """What a host can mend is one line, not a traceback."""
+    from pbem.games.protocol import BadSetup
+    from pbem.settings import BadSettings
+    from pbem.store.database import StoreTrouble
+
+    try:
+        yield
+    except (BadSetup, BadSettings, StoreTrouble) as error:
+        fail(error)
+
+
+@contextmanager
+def open_store(must_exist: bool = False) -> Iterator[tuple["Store", "DeskSettings"]]:
+    from pbem.settings import load_desk_settings
+    from pbem.store.database import Store
+
+    with plain_errors():
+        settings = load_desk_settings()
+        if must_exist and not settings.db.exists():
+            fail(f"There is no database at {settings.db}. Check PBEM_DB, or start a game with pbem new.")
+        with Store(settings.db) as store:
+            yield store, settings

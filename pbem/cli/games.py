@@ -1,0 +1,114 @@
+"""Commands that need the database but no mail server."""
+
+import json
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbem.cli.common import AsJson, fail, open_store, start_log
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", show_default=False)]
+
+
+def new(
+    name: GameName,
+    gm: Annotated[str, typer.Option(metavar="ADDRESS", help="The game master, who gets every report.")],
+    player: Annotated[
+        list[str], typer.Option(metavar="POWER=ADDRESS", help="Once for each seat. The address may be: bot.")
+    ],
+    scenario: Annotated[str, typer.Option(metavar="NAME_OR_FILE", help="See: pbem scenarios.")] = "classic",
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME[=VALUE]", help="An optional rule.")
+    ] = None,
+) -> None:
+    """Start a game and queue its opening mails."""
+    from pbem.games.registry import read_options
+    from pbem.judge.desk import wall_clock
+    from pbem.judge.founding import found_game
+    from pbem.judge.post import Post
+    from pbem.scenario_files import load_scenario
+
+    if malformed := [entry for entry in player if "=" not in entry]:
+        raise typer.BadParameter(f"write POWER=ADDRESS, not {malformed[0]!r}", param_hint="--player")
+    players = [(seat.strip(), holder) for seat, _, holder in (entry.partition("=") for entry in player)]
+    with open_store() as (store, settings), store.writing() as session:
+        post = Post(session, settings, wall_clock())
+        found_game(post, name, load_scenario(scenario), players, gm, read_options(option or []))
+    typer.echo(f"Started {name}. pbem serve will send its opening mails.")
+
+
+def deliver(file: Annotated[str, typer.Argument(help="An RFC 5322 message; - for standard input.")]) -> None:
+    """Take one mail as if it had been fetched. Its answers go out with pbem serve."""
+    from pbem.judge.desk import Desk
+    from pbem.mail.limits import MAX_BYTES
+    from pbem.reports.letters import typed_into_quote
+
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
+            raw = source.read(MAX_BYTES + 1)
+    except OSError as error:
+        fail(f"Cannot read {file}: {error.strerror}.")
+    if not raw.strip():
+        fail(f"{'Standard input' if file == '-' else file} holds no mail.")
+    start_log(logging.WARNING)
+    with open_store() as (store, settings):
+        typer.echo(f"The mail was {Desk(store, settings, typed_into_quote).deliver(raw)}.")
+
+
+def show(name: GameName, as_json: AsJson = False) -> None:
+    """Print a game's position."""
+    from pbem.judge.table import Table, find_game
+    from pbem.reports.letters import seen_by
+    from pbem.reports.render import render_for_terminal
+
+    with open_store(must_exist=True) as (store, _), store.reading() as session:
+        if not (row := find_game(session, name)):
+            fail(f"There is no game called {name}. pbem games lists them.")
+        table = Table(session, row)
+        if as_json:
+            typer.echo(json.dumps({"name": row.name, **table.game.summary(table.state)}))
+        else:
+            typer.echo(render_for_terminal("show", seen_by(table, [])))
+
+
+def games(as_json: AsJson = False) -> None:
+    """List the games, and who each is waiting for."""
+    from sqlmodel import col, select
+
+    from pbem.judge.table import Table
+    from pbem.reports.render import columns
+    from pbem.store.tables import GameRow
+
+    found = []
+    with open_store() as (store, _), store.reading() as session:
+        for row in session.exec(select(GameRow).order_by(col(GameRow.id))).all():
+            table = Table(session, row)
+            summary = table.game.summary(table.state)
+            facts = {
+                "name": row.name,
+                "scenario": json.loads(row.scenario).get("name"),
+                "held": bool(row.bound_orders),
+            }
+            found.append(facts | {key: summary[key] for key in ("round", "turn", "waiting_for", "winner")})
+    if as_json:
+        typer.echo(json.dumps(found))
+        return
+    rows = [["Game", "Scenario", "Round", "State"]]
+    for game in found:
+        state = (
+            f"won by the {game['winner']}"
+            if game["winner"]
+            else f"waiting for {', '.join(game['waiting_for'])}"
+        )
+        rows.append(
+            [
+                game["name"],
+                game["scenario"],
+                str(game["round"]),
+                "on hold after a fault" if game["held"] else state,
+            ]
+        )
+    typer.echo("\n".join(columns(rows, 120)) if found else "There are no games yet. Start one with pbem new.")

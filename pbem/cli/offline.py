@@ -1,0 +1,76 @@
+"""Commands that need neither settings nor a database."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pbem.cli.common import AsJson, fail
+
+if TYPE_CHECKING:
+    from pbem.audit.cases import Verdict
+
+
+def scenarios(as_json: AsJson = False) -> None:
+    """List the scenarios and the optional rules."""
+    from pbem.games import registry
+    from pbem.scenario_files import load_scenario, shipped_scenarios
+
+    lists = {
+        "scenarios": {name: load_scenario(name)["summary"] for name in shipped_scenarios()},
+        "options": {
+            name: text for kind in registry.KINDS for name, text in registry.rule_set(kind).options.items()
+        },
+    }
+    if as_json:
+        entries = {
+            title: [{"name": name, "summary": text} for name, text in found.items()]
+            for title, found in lists.items()
+        }
+        typer.echo(json.dumps(entries))
+        return
+    for title, found in lists.items():
+        typer.echo(f"{title.capitalize()}:")
+        for name, text in found.items():
+            typer.echo(f"  {name:<20}{text}")
+
+
+def adjudicate(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")], as_json: AsJson = False
+) -> None:
+    """Judge case files. Fails if a case does not get what it expects."""
+    from pbem.audit.cases import judge_case, read_cases
+    from pbem.games.protocol import BadSetup
+
+    try:
+        cases = [(case, file.parent) for file in files for case in read_cases(file)]
+    except BadSetup as error:
+        fail(error)
+    failed = 0
+    for case, folder in cases:
+        verdict = judge_case(case, folder)
+        failed += bool(verdict.unmet)
+        if as_json:
+            typer.echo(json.dumps(verdict.data()))
+            lines = [f"{verdict.name}: {fault}" for fault in verdict.unmet]
+        else:
+            typer.echo(f"{'FAIL' if verdict.unmet else 'ok  '} {verdict.name}")
+            lines = [f"     {line}" for line in _account(verdict, with_position="expect" not in case)]
+        for line in lines:
+            typer.echo(line, err=as_json)
+    typer.echo(f"{len(cases) - failed} passed, {failed} failed", err=as_json)
+    raise typer.Exit(1 if failed else 0)
+
+
+def _account(verdict: "Verdict", with_position: bool) -> Iterator[str]:
+    """A case that expects nothing is somebody trying a move, who wants to see what it did."""
+    yield from verdict.unmet
+    if with_position:
+        for problem in verdict.data()["problems"]:
+            yield f"mail {problem['mail']}, line {problem['line']}: {problem['message']}"
+        for roll in verdict.rolls:
+            purpose = ", ".join(map(str, roll.purpose.data().values()))
+            yield f"roll {roll.number} ({purpose}): {list(roll.faces)}"
+        yield from (f"{key}: {json.dumps(value)}" for key, value in verdict.position.items())

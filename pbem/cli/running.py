@@ -1,0 +1,63 @@
+"""Commands that talk to mail servers."""
+
+import logging
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbem.cli.common import fail, plain_errors, start_log
+
+
+def demo(
+    scenario: Annotated[str, typer.Option(metavar="NAME")] = "classic",
+    seat: Annotated[str | None, typer.Option(metavar="POWER", help="Play this seat yourself.")] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="How many to play, without --seat.")] = 3,
+    folder: Annotated[
+        Path | None, typer.Option(help="Where to leave the mails. Default: a new temporary folder.")
+    ] = None,
+) -> None:
+    """Play a game through mail servers on this machine. Needs no settings."""
+    from pbem.demo.show import run_demo
+
+    start_log(logging.WARNING)
+    with plain_errors():
+        if trouble := run_demo(scenario, seat, rounds, folder):
+            fail(trouble)
+
+
+def serve(
+    once: Annotated[bool, typer.Option("--once", help="Fetch, judge and send once, then exit.")] = False,
+) -> None:
+    """Run the judge on its mailbox."""
+    from pbem.daemon import Daemon
+    from pbem.settings import load_settings
+    from pbem.store.database import Store
+
+    start_log(logging.INFO)
+    with plain_errors():
+        settings = load_settings()
+        with Store(settings.db) as store:
+            daemon = Daemon(store, settings)
+            for stop in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(stop, lambda *_: daemon.stop())
+            if not once:
+                daemon.run()
+            elif troubles := daemon.run_once():
+                fail(" ".join(troubles))
+
+
+def doctor() -> None:
+    """Check the settings, the database, the templates and both mail servers."""
+    from pbem.doctor import check_database, check_templates, checkup
+    from pbem.settings import load_settings
+
+    with plain_errors():
+        settings = load_settings()
+    typer.echo(f"ok    Settings: the judge is {settings.address}.")
+    failed = False
+    for finding in (check_database(settings), check_templates(), *checkup(settings)):
+        typer.echo(f"{'ok  ' if finding.ok else 'FAIL'}  {finding.name}: {finding.detail}")
+        failed |= not finding.ok
+    raise typer.Exit(1 if failed else 0)

@@ -1,0 +1,1 @@
+"""Dice and sealed orders for any game that the players keep on their own tables."""

@@ -1,0 +1,134 @@
+"""The open table behind the judge's protocol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.dice.source import Dice, Purpose
+from pbem.games.open_table.orders import EXAMPLE, SEALED, read_orders, read_roll, sealed_words
+from pbem.games.protocol import BadSetup, Choice, Data, Decision, Event, Order, Outcome, Reading, Submission
+from pbem.games.reading.problems import Problem, Refused, late
+from pbem.games.reading.words import listed
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    round: int = 1  # of sealed orders
+    sealed: tuple[str, ...] = ()  # the seats whose orders are in
+
+    @property
+    def decision(self) -> str:
+        return f"sealed/{self.round}"
+
+
+@dataclass(frozen=True, slots=True)
+class OpenTable:
+    title: str
+    seats: tuple[str, ...]
+    kind = "open_table"
+    version = 1
+
+    def setup(self, dice: Dice) -> Outcome[State]:
+        return Outcome(State())
+
+    def read(self, text: str, state: State, seats: Sequence[str]) -> Reading:
+        return read_orders(text, seats)
+
+    def write(self, orders: Sequence[Order]) -> str:
+        return "\n".join(f"As {order.seat}:\n{order.text}" for order in orders)
+
+    def foresee(self, state: State, submission: Submission) -> Sequence[Problem]:
+        sealed = [order for order in submission.orders if sealed_words(order)]
+        return [late(order.line) for order in sealed if state.decision not in submission.answers]
+
+    def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
+        if problems := self.foresee(state, submission):
+            raise Refused(problems)
+        held = {order.seat: order for order in submission.held}
+        events, used = [], []
+        for order in submission.orders:
+            if words := sealed_words(order):
+                events += [Event("sealed", {"seat": order.seat})] * (order.seat not in held)
+                events.append(
+                    Event("standing", {"seat": order.seat, "text": "\n".join(words)}, (order.seat,))
+                )
+                held[order.seat] = order
+            else:
+                events.append(_roll(order, dice))
+                used.append(order)
+        waiting = [held[seat] for seat in self.seats if seat in held]
+        if len(waiting) < len(self.seats):
+            after = State(state.round, tuple(order.seat for order in waiting))
+            return Outcome(after, tuple(events), tuple(used), tuple(waiting))
+        opened = [{"seat": order.seat, "lines": sealed_words(order)} for order in waiting]
+        events = [event for event in events if event.audience is None]
+        events.append(Event("revealed", {"round": state.round, "orders": opened}))
+        return Outcome(State(state.round + 1), tuple(events), (*used, *waiting))
+
+    def decisions(self, state: State) -> Sequence[Decision]:
+        waiting = tuple(seat for seat in self.seats if seat not in state.sealed)
+        title = f"Sealed orders wanted from {listed(waiting)}" if state.sealed else "The table is open"
+        prompt = (
+            "Roll whenever you need to. Sealed orders are revealed together when every seat has sent one."
+        )
+        choices = (
+            Choice(EXAMPLE, "any dice, with what they are for"),
+            Choice(f"{SEALED}<your orders>", "secret until all are in; you can replace them until then"),
+        )
+        return [
+            Decision(
+                state.decision,
+                waiting,
+                f"{title}, round {state.round}",
+                prompt,
+                choices,
+                f"{SEALED}no orders",
+            )
+        ]
+
+    def faults(self, state: State) -> Sequence[str]:
+        return [f"{seat} has sealed orders but no seat" for seat in state.sealed if seat not in self.seats]
+
+    def summary(self, state: State) -> Data:
+        waiting = list(self.decisions(state)[0].seats)
+        return {
+            "round": state.round,
+            "turn": None,
+            "waiting_for": waiting,
+            "winner": None,
+            "seats": list(self.seats),
+        }
+
+    def arrange(self, case: Data, dice: Dice) -> State:
+        if case:
+            raise BadSetup(f"An open table has no position, so a case cannot set {min(case)}.")
+        return State()
+
+    def unmet(self, state: State, expect: Data) -> Sequence[str]:
+        found = self.summary(state)
+        if unknown := set(expect) - set(found):
+            raise BadSetup(f"An open table has no {min(unknown)} to expect.")
+        return [
+            f"{key}: expected {value!r}, found {found[key]!r}"
+            for key, value in expect.items()
+            if (value or None) != found[key]
+        ]
+
+    def view(self, state: State, seats: Sequence[str]) -> Data:
+        return self.summary(state) | {"title": self.title, "sealed": list(state.sealed)}
+
+    def sample(self, state: State, seat: str) -> str:
+        return f"{EXAMPLE}\n{SEALED}First Army marches on Lille"
+
+    def dump(self, state: State) -> Data:
+        return {"round": state.round, "sealed": list(state.sealed)}
+
+    def load(self, data: Data) -> State:
+        return State(data["round"], tuple(data["sealed"]))
+
+
+def _roll(order: Order, dice: Dice) -> Event:
+    wanted = read_roll(order.text)
+    roll = dice.roll(Purpose("roll", power=order.seat, label=wanted.label), wanted.count, wanted.sides)
+    total = sum(roll.faces) + wanted.modifier
+    facts = {"seat": order.seat, "dice": wanted.dice, "label": wanted.label, "modifier": wanted.modifier}
+    return Event("rolled", facts | {"roll": roll.number, "total": total})

@@ -1,0 +1,28 @@
+"""Seats that a bot plays. Its orders are mail like anybody's, and go the same way."""
+
+from datetime import datetime
+
+from sqlmodel import Session
+
+from pbem.games import registry
+from pbem.judge.table import Table
+from pbem.store import inbox
+from pbem.store.tables import GameRow, Mail, MailStatus
+
+
+def summon(session: Session, row: GameRow, now: datetime) -> bool:
+    """Puts a mail from the awaited bot in the inbox. One that failed is not tried again at that step."""
+    seats = (seat for decision in Table(session, row).awaited for seat in decision.seats if seat in row.bots)
+    seat = next(seats, "")
+    fingerprint = f"bot {row.id} {row.step} {seat}"
+    if not seat or row.bound_orders or inbox.has_fingerprint(session, fingerprint, *MailStatus):
+        return False
+    session.add(Mail(arrived=now, game_id=row.id, bot=seat, fingerprint=fingerprint))
+    return True
+
+
+def write(table: Table, seat: str) -> str:
+    """Empty if the game has moved on since the bot was summoned."""
+    bot = registry.rule_set(table.game.kind).bot(table.game)
+    awaited = any(seat in decision.seats for decision in table.awaited)
+    return bot(table.state, seat) if bot and awaited else ""

@@ -1,0 +1,98 @@
+"""Starting a game."""
+
+import json
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pbem.games import registry
+from pbem.games.protocol import BadSetup, Data, Game
+from pbem.games.reading.names import Names
+from pbem.games.reading.words import listed
+from pbem.judge.post import Post
+from pbem.judge.steps import Draft, new_chain
+from pbem.judge.table import find_game
+from pbem.judge.tickets import new_key
+from pbem.mail.addresses import mailbox, parse_address
+from pbem.store.journal import Setup
+from pbem.store.tables import GameRow, Member
+
+BOT = "bot"
+_NAME = re.compile(r"[^\W_](?:[\w .#'-]{0,38}[^\W_])?")
+
+
+def found_game(
+    post: Post,
+    name: str,
+    scenario: Data,
+    players: Sequence[tuple[str, str]],
+    gm: str,
+    options: Mapping[str, str],
+) -> GameRow:
+    """`players` pairs each seat with an address, or with "bot". Raises BadSetup."""
+    session = post.session
+    if not _NAME.fullmatch(name):
+        raise BadSetup(
+            f"{name!r} cannot name a game: use up to 40 letters, digits, spaces, dots and hyphens."
+        )
+    if find_game(session, name):
+        raise BadSetup(f"There is a game called {name} already.")
+    game = registry.create(scenario, options, [seat for seat, _ in players])
+    holders = _holders(game, players)
+    bots = [seat for seat, holder in holders.items() if holder.lower() == BOT]
+    if bots and not registry.rule_set(game.kind).bot(game):
+        raise BadSetup(f"There is no bot for {scenario.get('name')}: give {listed(bots)} an address.")
+    row = GameRow(
+        name=name,
+        folded_name=name.casefold(),
+        created=post.now,
+        scenario=json.dumps(scenario, default=str),
+        options=dict(options),
+        seats=list(game.seats),
+        bots=bots,
+        seed=secrets.token_bytes(32),
+    )
+    session.add(row)
+    session.flush()
+    members = _members(post, row, {seat: holders[seat] for seat in holders if seat not in bots}, gm)
+    draft = Draft(row, game, new_chain(row, 1))
+    setup = Setup(
+        scenario=row.scenario, options=row.options, seats=row.seats, commitment=draft.before.commitment
+    )
+    draft.record(
+        session, game.setup(draft.dice), post.now, {}, kind="opening", step=0, previous="", setup=setup
+    )
+    for member in members:
+        post.to_member(member, "opening", 0)
+    return row
+
+
+def _holders(game: Game[Any], players: Sequence[tuple[str, str]]) -> dict[str, str]:
+    names, holders = Names(dict.fromkeys(game.seats, ())), {}
+    for typed, holder in players:
+        if not (found := names.meanings(typed)):
+            raise BadSetup(f"This game has no seat called {typed}. Its seats are {listed(game.seats)}.")
+        if found[0] in holders:
+            raise BadSetup(f"{found[0]} is given two players.")
+        holders[found[0]] = holder.strip()
+    if missing := [seat for seat in game.seats if seat not in holders]:
+        raise BadSetup(f"Nobody plays {listed(missing)}. Give each seat an address, or {BOT}.")
+    return {seat: holders[seat] for seat in game.seats}
+
+
+def _members(post: Post, row: GameRow, holders: Mapping[str, str], gm: str) -> list[Member]:
+    members: dict[str, Member] = {}
+    for seat, typed in (*holders.items(), ("", gm)):
+        try:
+            address = parse_address(typed)
+        except ValueError as error:
+            raise BadSetup(f"For {seat or 'the GM'}: {error}.") from None
+        if post.settings.address and mailbox(address) == mailbox(post.settings.address):
+            raise BadSetup(f"{address} is the judge's own mailbox, so it cannot be {seat or 'the GM'}.")
+        new = Member(game_id=row.id, address=address, mailbox=mailbox(address), key=new_key(), seats=[])
+        member = members.setdefault(new.mailbox, new)
+        member.seats, member.is_gm = [*member.seats, *filter(None, [seat])], not seat
+    post.session.add_all(members.values())
+    post.session.flush()
+    return list(members.values())

@@ -1,0 +1,1 @@
+"""Letters: the journal through Jinja templates, as plain text and HTML."""

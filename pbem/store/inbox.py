@@ -1,0 +1,42 @@
+"""Mail is stored as it came before anything is done about it."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, select, update
+
+from pbem.store.tables import Bookmark, Mail, MailStatus
+
+KEEP_RAW = timedelta(days=90)
+
+
+def receive(session: Session, raw: bytes, arrived: datetime) -> Mail:
+    mail = Mail(raw=raw, arrived=arrived)
+    session.add(mail)
+    session.flush()
+    return mail
+
+
+def next_waiting(session: Session) -> Mail | None:
+    return session.exec(select(Mail).where(Mail.status == MailStatus.WAITING).order_by(col(Mail.id))).first()
+
+
+def has_fingerprint(session: Session, fingerprint: str, *statuses: MailStatus) -> bool:
+    query = select(Mail.id).where(Mail.fingerprint == fingerprint, col(Mail.status).in_(statuses))
+    return session.exec(query).first() is not None
+
+
+def last_uid(session: Session, mailbox: str, validity: int) -> int:
+    """A recreated folder reuses UIDs, so it is read from the start; repeats are known by their content."""
+    bookmark = session.get(Bookmark, mailbox)
+    return bookmark.uid if bookmark and bookmark.validity == validity else 0
+
+
+def bookmark(session: Session, mailbox: str, validity: int, uid: int) -> None:
+    session.merge(Bookmark(mailbox=mailbox, validity=validity, uid=uid))
+
+
+def prune(session: Session, now: datetime) -> None:
+    """Headers and new text are kept for good, and so is all of a mail that was set aside."""
+    settled = col(Mail.status).in_([MailStatus.JUDGED, MailStatus.IGNORED])
+    old = col(Mail.arrived) < now - KEEP_RAW
+    session.exec(update(Mail).where(settled, old, col(Mail.raw).is_not(None)).values(raw=None))
