@@ -28,3 +28,22 @@ def make_servers(request):
     kind = DovecotServers if request.param == "dovecot" else EmbeddedServers
     with ExitStack() as stack:
         yield lambda *args, **options: stack.enter_context(kind(*args, **options))
+
+
+@pytest.fixture
+def club(tmp_path):
+    from tests.club import Club
+
+    club = Club(tmp_path)
+    yield club
+    club.close()
+
+
+@pytest.fixture
+def load_dice(monkeypatch):
+    """`load_dice(attacker=1, defender=6)` fixes what the chain's dice show, and changes nothing else."""
+
+    def load(**faces):
+        monkeypatch.setattr("pbem.dice.chain.face", lambda *args: faces[args[4].side])
+
+    return load

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, and_, col, or_, select
 
 from pbem.games.reading.problems import Fault, Problem, Refused
 from pbem.judge import bots
@@ -74,9 +74,12 @@ class Desk:
     def retry_faults(self) -> None:
         """At start-up, when the code may have been mended: mail that a game cannot go on without."""
         with self.store.writing() as session:
-            blocking = or_(Mail.bot != "", GameRow.bound_orders != "")
-            query = select(Mail).join(GameRow).where(Mail.status == MailStatus.SET_ASIDE, blocking)
-            for mail in {mail.game_id: mail for mail in session.exec(query.order_by(col(Mail.id)))}.values():
+            blocking = or_(
+                Mail.bot != "", and_(GameRow.bound_orders != "", GameRow.bound_orders == Mail.fingerprint)
+            )
+            for mail in session.exec(
+                select(Mail).join(GameRow).where(Mail.status == MailStatus.SET_ASIDE, blocking)
+            ).all():
                 mail.status = MailStatus.WAITING
 
     def _summon_bots(self, moves: Counter[int]) -> bool:
@@ -121,7 +124,7 @@ class Desk:
             mail.status, mail.note, mail.game_id = MailStatus.SET_ASIDE, trace, progress.game_id
             row = session.get(GameRow, progress.game_id) if progress.game_id else None
             if row and draft and draft.dice.link:
-                row.bound_orders = draft.orders_hash
+                row.bound_orders = mail.fingerprint = draft.orders_hash
             held = bool(row and row.bound_orders)
             where = f" in the game {row.name}{', which is on hold' * held}" if row else ""
             post.to_host(f"Mail {mail.id} was set aside after a fault{where}.", trace)

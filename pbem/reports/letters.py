@@ -49,14 +49,15 @@ def typed_into_quote(
 
 def _render(session: Session, letter: Letter, plus_addressing: bool) -> Rendered:
     context = dict(letter.details)
-    if letter.member_id:
+    # Word of a fault must go out even if the fault keeps the game from opening.
+    if letter.member_id and letter.template != "fault":
         member = session.get_one(Member, letter.member_id)
         table = Table(session, session.get_one(GameRow, member.game_id), letter.step)
         context |= seen_by(table, member.seats) | {
             "is_gm": member.is_gm,
             "key_in_subject": not plus_addressing,
         }
-        if table.step.kind == "opening":
+        if letter.template == "opening":
             context["sample"] = table.game.sample(table.state, member.seats[0]) if member.seats else ""
     return render(f"notices/{letter.template}", context)
 

@@ -1,5 +1,6 @@
 """Templates to a subject, text and HTML."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,6 +14,7 @@ from pbem.reports.page import Page
 from pbem.resources import shipped
 
 WIDTH = 72
+_COUNT = re.compile(r"\b(\d+) (?=[A-Za-z])")
 
 
 class Rendered(NamedTuple):
@@ -22,14 +24,10 @@ class Rendered(NamedTuple):
 
 
 def _fill(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> str:
-    return textwrap.fill(
-        text,
-        width,
-        initial_indent=first,
-        subsequent_indent=rest,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    """A count stays on the same line as what it counts."""
+    glued = _COUNT.sub("\\1\0", text)
+    wrapper = textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(glued).replace("\0", " ")
 
 
 def columns(rows: Sequence[Sequence[str]], line: int = WIDTH) -> Iterator[str]:

@@ -38,6 +38,10 @@ def view(position: Position) -> Data:
         "options": {rule.name: rule.summary for rule in book.options},
         "technologies": {name: rule.summary for name, rule in book.technologies.items()},
         "kinds": {kind: _kind(position, kind) for kind in book.kinds},
+        "troops": [kind for kind, stats in book.kinds.items() if stats.domain == "land"],
+        "territories": {name: list(book.borders[name]) for name in book.land},
+        "zones": {name: list(book.borders[name]) for name in book.sea},
+        "canals": [canal.model_dump(mode="json") for canal in book.scenario.canals],
         "powers": [_power(position, power) for power in book.powers],
         "seas": [
             {"name": zone, "units": _stack(position, zone)} for zone in sorted(book.sea) if state.at(zone)

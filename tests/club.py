@@ -1,0 +1,117 @@
+"""A club with no network: mail goes in as bytes, and letters come out as they would be sent."""
+
+from datetime import UTC, datetime
+from email import message_from_bytes, policy
+
+from sqlmodel import select
+
+from pbem.games.registry import read_options
+from pbem.judge import founding
+from pbem.judge.desk import Desk
+from pbem.judge.post import Post
+from pbem.judge.table import Table, find_game
+from pbem.reports.letters import typed_into_quote, write_letter
+from pbem.scenario_files import load_scenario
+from pbem.settings import DeskSettings
+from pbem.store import outbox
+from pbem.store.database import Store
+from pbem.store.tables import Entry, Mail
+from tests.mail.clients import CLIENTS
+
+JUDGE, GM, HOST = "judge@example.org", "gm@example.org", "host@example.org"
+POWERS = ("USSR", "Germany", "UK", "Japan", "USA")
+USSR, GERMANY, UK, JAPAN, USA = (f"{power.lower()}@example.org" for power in POWERS)
+FIVE = dict(zip(POWERS, (USSR, GERMANY, UK, JAPAN, USA), strict=True))
+
+
+def text_of(mail):
+    return mail.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+
+def html_of(mail):
+    return mail.get_body(("html",)).get_content()
+
+
+def words_of(mail):
+    """The text, however it was wrapped."""
+    return " ".join(text_of(mail).split())
+
+
+class Club:
+    def __init__(self, folder, **settings):
+        self.settings = DeskSettings(address=JUDGE, db=folder / "club.db", host_address=HOST, **settings)
+        self.now = datetime(2030, 1, 1, tzinfo=UTC)
+        self.sent = []
+        self.open()
+
+    def open(self):
+        self.store = Store(self.settings.db)
+        self.desk = Desk(self.store, self.settings, typed_into_quote, lambda: self.now)
+
+    def close(self):
+        self.store.__exit__()
+
+    def restart(self):
+        self.close()
+        self.open()
+        self.desk.retry_faults()
+        self.desk.work()
+        return self.collect()
+
+    def new(self, name="g1", players=FIVE, scenario="classic", options=(), gm=GM):
+        with self.store.writing() as session:
+            post = Post(session, self.settings, self.now)
+            founding.found_game(
+                post, name, load_scenario(scenario), list(players.items()), gm, read_options(options)
+            )
+        return self.collect()
+
+    def collect(self):
+        """The letters that are owed, by recipient. Nobody is owed two at once in these tests."""
+        letters = self.collect_all()
+        found = {letter["To"]: letter for letter in letters}
+        assert len(found) == len(letters)
+        return found
+
+    def collect_all(self):
+        letters = []
+        with self.store.writing() as session:
+            for letter in outbox.due(session, self.now):
+                raw = write_letter(session, letter, JUDGE, self.settings.plus_addressing).as_bytes()
+                letters.append(message_from_bytes(raw, policy=policy.default))
+                outbox.mark_sent(letter)
+        self.sent += letters
+        return letters
+
+    def latest(self, address):
+        return next(
+            mail for mail in reversed(self.sent) if mail["To"] == address and mail["Subject"][0] == "["
+        )
+
+    def draft(self, address, text, to=None, client="mutt"):
+        return CLIENTS[client](to or self.latest(address), address, text)
+
+    def deliver(self, raw):
+        self.desk.deliver(raw)
+        return self.collect()
+
+    def reply(self, address, text, to=None, client="mutt"):
+        return self.deliver(self.draft(address, text, to, client))
+
+    def show(self, name="g1"):
+        with self.store.reading() as session:
+            table = Table(session, find_game(session, name))
+            return table.game.summary(table.state)
+
+    def journal(self, name="g1"):
+        with self.store.reading() as session:
+            query = select(Entry).where(Entry.game_id == find_game(session, name).id).order_by(Entry.step)
+            return session.exec(query).all()
+
+    def rolls(self, name="g1"):
+        throws = (entry.body["throw"] for entry in self.journal(name))
+        return [roll for throw in throws if throw for roll in throw["rolls"]]
+
+    def mails(self):
+        with self.store.reading() as session:
+            return session.exec(select(Mail).order_by(Mail.id)).all()

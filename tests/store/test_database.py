@@ -1,0 +1,71 @@
+import sqlite3
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlmodel import SQLModel
+
+from pbem.store import migrations
+from pbem.store.database import REVISIONS, Store, StoreTrouble
+from pbem.store.tables import Bookmark
+
+
+def test_the_migrations_make_the_tables_that_the_code_expects(tmp_path):
+    with Store(tmp_path / "new" / "pbem.db") as store, store.reading() as session:
+        assert compare_metadata(MigrationContext.configure(session.connection()), SQLModel.metadata) == []
+
+
+def test_the_store_knows_every_migration():
+    scripts = ScriptDirectory.from_config(migrations.config()).walk_revisions()
+    assert tuple(reversed([script.revision for script in scripts])) == REVISIONS
+
+
+def test_only_its_owner_can_read_a_new_database(tmp_path):
+    with Store(tmp_path / "pbem.db") as store:
+        assert stat.S_IMODE(store.path.stat().st_mode) == 0o600
+
+
+def test_concurrent_updates_are_not_lost(tmp_path):
+    def count_up(_):
+        with Store(tmp_path / "pbem.db") as store:
+            for _ in range(20):
+                with store.writing() as session:
+                    session.get_one(Bookmark, "m").uid += 1
+
+    with Store(tmp_path / "pbem.db") as store:
+        with store.writing() as session:
+            session.add(Bookmark(mailbox="m", validity=1, uid=0))
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(count_up, range(4)))
+        with store.reading() as session:
+            assert session.get_one(Bookmark, "m").uid == 80
+
+
+@pytest.mark.parametrize(
+    ("script", "complaint"),
+    [
+        (
+            "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('9999')",
+            "newer pbem",
+        ),
+        ("CREATE TABLE recipes (name)", "another program"),
+    ],
+)
+def test_a_database_that_is_not_this_versions_is_refused_untouched(tmp_path, script, complaint):
+    path = tmp_path / "pbem.db"
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+    before = path.read_bytes()
+    with pytest.raises(StoreTrouble, match=complaint):
+        Store(path)
+    assert path.read_bytes() == before
+
+
+def test_a_file_that_is_no_database_is_named(tmp_path):
+    (tmp_path / "notes.txt").write_text("Turn 3: take Karelia. " * 20)
+    with pytest.raises(StoreTrouble, match=r"notes\.txt: file is not a database"):
+        Store(tmp_path / "notes.txt")
