@@ -116,8 +116,10 @@ def test_a_standing_order_needs_only_the_key_and_is_secret_until_used(club, load
 def test_a_defender_sees_the_moves_but_not_the_clauses_or_later_orders(club, load_dice):
     club.new()
     club.reply(USSR, "End turn")
-    later = "Battle Eastern Mediterranean: retreat after round 7\n"
+    later = (
+        "Battle Eastern Mediterranean: retreat after round 7\n"
         "Noncombat: 1 armor from Libya to Algeria\nEnd turn"
+    )
     letters = club.reply(GERMANY, f"{AT_SEA}\n{later}")
     assert (club.show()["waiting_for"], club.rolls()) == (["UK"], [])
     assert "1 battleship from Central Mediterranean" in text_of(letters[UK])
