@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
 from pbem.dice.script import ScriptedDice, ScriptMisfit
 from pbem.dice.source import Roll
@@ -24,12 +24,21 @@ NEVER_ASK = "never-ask"
 class Mail(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    sender: str | list[str] = Field(alias="from")
+    sender: str | list[str] = Field(alias="from", min_length=1)
     text: str
 
     @property
     def seats(self) -> list[str]:
         return [self.sender] if isinstance(self.sender, str) else self.sender
+
+
+class Expectation(BaseModel):
+    """Any other key describes the position, which is the game's to compare."""
+
+    model_config = ConfigDict(extra="allow")
+
+    refused: StrictBool = False
+    problem: str = ""
 
 
 class Case(BaseModel):
@@ -46,7 +55,7 @@ class Case(BaseModel):
     dice: Script = {}
     dice_at: dict[str, Script] = {}
     mail: list[Mail] = []
-    expect: Data | None = None
+    expect: Expectation | None = None
 
 
 @dataclass
@@ -121,13 +130,14 @@ def _play(case: Case, game: Game[Any], verdict: Verdict) -> None:
     held: tuple[Order, ...] = ()
     try:
         state = game.arrange(case.model_extra or {}, dice)
-        for number, mail in enumerate(case.mail, 1):
-            reading = game.read(mail.text, state, [_seat(game, name) for name in mail.seats])
+        senders = [[_seat(game, name) for name in mail.seats] for mail in case.mail]
+        people = tuple(map(frozenset, senders))
+        for number, (mail, seats) in enumerate(zip(case.mail, senders, strict=True), 1):
+            reading = game.read(mail.text, state, seats)
             answers = frozenset(decision.id for decision in game.decisions(state))
+            submission = Submission(numbered(reading, number), held, answers, people)
             try:
-                outcome = take_step(
-                    game, state, reading, Submission(numbered(reading, number), held, answers), dice
-                )
+                outcome = take_step(game, state, reading, submission, dice)
             except Refused as refusal:
                 verdict.problems += [(number, problem) for problem in refusal.problems]
                 continue
@@ -154,8 +164,7 @@ def _seat(game: Game[Any], name: str) -> str:
 def _compare(case: Case, game: Game[Any], state: object, verdict: Verdict) -> None:
     if case.expect is None:
         return
-    expect = dict(case.expect)
-    refused, code = bool(expect.pop("refused", False)), expect.pop("problem", "")
+    refused, code = case.expect.refused, case.expect.problem
     raised = [problem for _, problem in verdict.problems if problem.code != "dice-script"]
     if code and code not in [problem.code for problem in raised]:
         verdict.unmet.append(f"expected the problem {code}, found {[problem.code for problem in raised]}")
@@ -163,4 +172,4 @@ def _compare(case: Case, game: Game[Any], state: object, verdict: Verdict) -> No
         verdict.unmet.append("expected a refusal, but every order was accepted")
     elif raised and not refused and not code:
         verdict.unmet += [f"refused: {problem.message}" for problem in raised]
-    verdict.unmet += game.unmet(state, expect)
+    verdict.unmet += game.unmet(state, case.expect.model_extra or {})

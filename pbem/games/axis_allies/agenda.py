@@ -12,12 +12,18 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.state import Engagement
 
+
+def _pass_through(play: Play, engagement: Engagement) -> None:
+    raids.last_shot(play, engagement.space)
+    capture(play, engagement.space)
+
+
 _SETTLE: dict[str, Callable[[Play, Engagement], None]] = {
     "research": roll_research,
     "overflight": raids.overflights,
     "raid": raids.raid,
     "rocket": raids.rocket,
-    "passing": lambda play, engagement: capture(play, engagement.space),
+    "passing": _pass_through,
     "battle": lambda play, engagement: battle.fight(play, engagement.space),
 }
 
@@ -42,13 +48,23 @@ def suppose_success(play: Play) -> None:
         elif engagement.kind == "passing":
             capture(play, engagement.space)
         elif engagement.kind == "battle":
-            if not play.turn.battle:
-                battle.begin(play, engagement.space)
-            enemies = play.enemies(engagement.space)
-            play.state.remove(unit for unit in enemies if play.stats(unit).fights or unit.aboard)
-            battle.take_ground(play, engagement.space)
-            play.turn.battle = None
+            _suppose_won(play, engagement.space)
         _strike_off(play, engagement)
+
+
+def _suppose_won(play: Play, space: str) -> None:
+    if not play.turn.battle:
+        battle.begin(play, space)
+    in_doubt, before = bool(play.defenders(space)), play.state.copy()
+    play.state.remove(unit for unit in play.enemies(space) if play.stats(unit).fights or unit.aboard)
+    battle.take_ground(play, space)
+    play.turn.battle = None
+    # Freeing an ally's capital gives territories back (SE-14.4), which a defeat would leave ours to use.
+    for territory, owner in before.owners.items():
+        if in_doubt and owner == play.power != play.state.owners[territory]:
+            play.state.owners[territory] = owner
+            for unit in before.at(territory):
+                play.state.update(unit, unit)
 
 
 def _strike_off(play: Play, engagement: Engagement) -> None:

@@ -12,6 +12,8 @@ def capture(play: Play, territory: str) -> None:
     freed_capital = bool(original) and book.allied(original, captor) and book.capital[original] == territory
     liberated = bool(original) and book.allied(original, captor) and play.holds_capital(original)
     owner = original if liberated or freed_capital else captor
+    if not loser:
+        play.credit(captor, -book.scenario.neutral_fee, "neutrality")
     _hand_over(play, territory, owner, "liberated" if owner == original else "captured")
     if loser and book.capital[loser] == territory:
         treasury = play.state.cash[loser]

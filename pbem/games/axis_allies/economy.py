@@ -86,8 +86,9 @@ def _check_complexes_left(play: Play, wanted: int) -> None:
     limit = play.book.scenario.new_complexes
     left = max(limit - sum(unit.built for unit in play.state.units()), 0)
     if wanted > left:
-        reason = f"Only {limit} complexes can be built in a game, and {left} of them can still be."
-        raise illegal("no-complex-left", reason, "Buy something else.", "SE-19.3")
+        reason = f"Only {limit} complexes can be built in a game, and the board has {limit - left} of them."
+        fix = f"Buy {left} at most." if left else "Buy something else."
+        raise illegal("no-complex-left", reason, fix, "SE-19.3")
 
 
 def check_purchase(play: Play) -> Iterable[Problem]:

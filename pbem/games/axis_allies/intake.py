@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pbem.games.axis_allies.combat import defence
 from pbem.games.axis_allies.combat.clauses import check_clauses
@@ -9,6 +10,8 @@ from pbem.games.axis_allies.decisions import question_id, turn_id
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.phases import phases
 from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.state import Side
+from pbem.games.protocol import Order
 from pbem.games.reading.problems import Problem, late
 from pbem.games.reading.words import listed
 
@@ -31,9 +34,11 @@ def take_orders(
     if problem := _not_now(play, for_turn, seen):
         problems.append(problem)
         for_turn = []
+    problems += _out_of_sequence(play, for_turn)
     if play.turn.question and play.turn.question.side == "attacker":
         for_turn = _take_clauses(play, new, for_turn, problems, seen)
     problems += _take_answers(play, new, seen)
+    _start_afresh(play, new)
     _enqueue(play, for_turn)
     return problems
 
@@ -47,14 +52,28 @@ def _destinations(orders: Sequence[Given]) -> Iterator[str]:
                 yield from (leg.space for leg in legs)
 
 
+def _not_your_turn(order: Order, whose: str) -> Problem:
+    fix = "You will get a mail when your turn comes. Defend orders can be sent at any time."
+    return Problem("not-your-turn", f"{whose}, not {order.seat}.", fix, "SE-1.1", line=order.line)
+
+
+def _out_of_sequence(play: Play, orders: Sequence[Given]) -> Iterator[Problem]:
+    """After End turn, orders must be the next power's, whatever the dice do."""
+    powers = play.book.powers
+    for (ending, form), (order, _) in pairwise(orders):
+        ended = isinstance(form, forms.EndTurn)
+        due = powers[(powers.index(ending.seat) + ended) % len(powers)]
+        if order.seat != due:
+            yield _not_your_turn(order, f"By then it is the turn of {due}")
+            return
+
+
 def _not_now(play: Play, orders: Sequence[Given], seen: Container[str]) -> Problem | None:
     if not orders:
         return None
     first, question = orders[0].order, play.turn.question
     if first.seat != play.power:
-        reason = f"It is the turn of {play.power}, not {first.seat}."
-        fix = "You will get a mail when your turn comes. Defend orders can be sent at any time."
-        return Problem("not-your-turn", reason, fix, "SE-1.1", line=first.line)
+        return _not_your_turn(first, f"It is the turn of {play.power}")
     if turn_id(play.state) not in seen:
         return late(first.line)
     if (
@@ -77,15 +96,27 @@ def _take_clauses(
         (n for n, (_, form) in enumerate(for_turn) if isinstance(form, forms.EndTurn)), len(for_turn)
     )
     clauses = [given for given in for_turn[:this_turn] if isinstance(given.form, forms.Attack)]
-    answered = clauses or any(isinstance(form, forms.Answer) for _, form in new)
+    answered = any(_is_answer(play, form, "attacker") for _, form in new)
     if clauses and question_id(play.state) not in seen:
         problems.append(late(clauses[0].order.line))
-    elif not answered and not all(isinstance(form, forms.Undo) for _, form in for_turn):
+    elif not answered and not all(isinstance(form, forms.Undo | forms.Attack) for _, form in for_turn):
         reason, fix = "A battle is waiting for your answer.", "Start with press on, or with retreat."
         problems.append(Problem("waiting", reason, fix, line=for_turn[0].order.line))
     problems += check_clauses(play, clauses)
     play.secrets += clauses
     return [given for given in for_turn if given not in clauses]
+
+
+def _is_answer(play: Play, form: forms.Form, side: Side) -> bool:
+    """Orders for some other space are taken, but leave the question open."""
+    if isinstance(form, forms.Attack | forms.Defend) and _side(form) == side:
+        spaces = [play.turn.battle.space] if play.turn.battle else defence.battles_ahead(play)
+        return form.space in ("", *spaces)
+    return isinstance(form, forms.Answer)
+
+
+def _side(form: forms.Attack | forms.Defend) -> Side:
+    return "attacker" if isinstance(form, forms.Attack) else "defender"
 
 
 def _take_answers(play: Play, new: Sequence[Given], seen: Container[str]) -> list[Problem]:
@@ -102,8 +133,7 @@ def _take_answers(play: Play, new: Sequence[Given], seen: Container[str]) -> lis
         elif isinstance(form, forms.Answer):
             play.used.append(order)
     if question:
-        kinds = (forms.Answer, forms.Attack if question.side == "attacker" else forms.Defend)
-        answered = {order.seat for order, form in new if isinstance(form, kinds) and in_time}
+        answered = {order.seat for order, form in new if in_time and _is_answer(play, form, question.side)}
         waiting = [seat for seat in asked if seat not in answered]
         if not play.turn.battle:
             # Standing orders that crossed the question in the post may have settled it all the same.
@@ -111,27 +141,32 @@ def _take_answers(play: Play, new: Sequence[Given], seen: Container[str]) -> lis
             waiting = [seat for seat in waiting if seat not in wrote or seat in defence.undecided(play)]
         if done := [seat for seat in asked if seat not in waiting]:
             play.report("answered", seats=done)
-            _start_afresh(play, new)
         play.turn.question = replace(question, seats=tuple(waiting)) if waiting else None
     return problems
 
 
 def _start_afresh(play: Play, new: Sequence[Given]) -> None:
-    """A new order of loss counts its limits from now."""
-    battle = play.turn.battle
+    """In mid-battle, a new order of loss or order for submarines counts its numbers from now."""
     for _, form in new:
+        battle = play.turn.battle
         if battle and isinstance(form, forms.Attack | forms.Defend) and form.space in ("", battle.space):
-            side = "attacker" if isinstance(form, forms.Attack) else "defender"
+            side = _side(form)
             if isinstance(form.clause, forms.Lose):
                 kept = (loss for loss in play.turn.losses if (loss.space, loss.side) != (battle.space, side))
                 play.turn.losses = tuple(kept)
+            elif isinstance(form.clause, forms.Subs):
+                play.turn.battle = replace(battle, split=tuple(each for each in battle.split if each != side))
 
 
 def _enqueue(play: Play, orders: list[Given]) -> None:
     """New orders for a phase take the place of those that were waiting for it."""
     if play.turn.question and any(isinstance(form, forms.Undo) for _, form in orders):
-        play.warn("There was nothing to undo. Declared attacks and rolled dice stand.")
-        orders = [given for given in orders if not isinstance(given.form, forms.Undo)]
+        done = (
+            "Your orders for after the battles are withdrawn." if play.queue else "There was nothing to undo."
+        )
+        play.warn(f"{done} Declared attacks and rolled dice stand.")
+        play.used += [order for order, form in orders if isinstance(form, forms.Undo)]
+        play.queue, orders = [], [given for given in orders if not isinstance(given.form, forms.Undo)]
     orders = _clauses_with_their_moves(orders)
     if not play.queue or not orders:
         play.queue += orders

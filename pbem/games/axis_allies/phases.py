@@ -41,16 +41,20 @@ def _check_combat(play: Play) -> Iterator[Problem]:
 
 def _check_noncombat(play: Play) -> Iterator[Problem]:
     yield from moves.check_guns(play)
-    yield from landing.check_decks(play)
+    yield from landing.land_on_decks(play)
 
 
-def _warn_of_crashes(play: Play) -> Iterable[Problem]:
-    if not play.queue and (doomed := landing.bring_down(play.fork())):
+def _check_aircraft(play: Play) -> Iterable[Problem]:
+    """Placing closes noncombat movement, so this is the last call for those still in the air."""
+    if play.queue and not play.turn.decks_owed:
+        return ()
+    doomed = landing.bring_down(play.fork())
+    if doomed and not play.queue:
         play.warn(
             f"{landing.describe_doomed(play, doomed)} cannot get home, and placing has closed noncombat "
             "movement. Send Undo, then your moves with the landings, then the placement."
         )
-    return ()
+    return landing.check_rescue(play, doomed)
 
 
 def _end_turn(play: Play, order: forms.EndTurn) -> None:
@@ -84,7 +88,7 @@ PHASES = (
         check=_check_noncombat,
         divisible=True,
     ),
-    Phase("place", "Placement", {forms.Place: placement.place}, check=_warn_of_crashes, divisible=True),
+    Phase("place", "Placement", {forms.Place: placement.place}, check=_check_aircraft, divisible=True),
     Phase("end", "The end of the turn", {forms.EndTurn: _end_turn}, one_mail=True),
     Phase("income", "Income", close=economy.collect_income),
 )

@@ -91,10 +91,10 @@ def _place_one(play: Play, kind: str, order: forms.Place, factories: dict[str, U
 
 def _check_site(play: Play, territory: str) -> None:
     if not owned_all_turn(play, territory):
-        reason = f"{play.power} has not owned {territory} since the turn began."
-        raise illegal(
-            "not-your-territory", reason, "Build the complex in a territory that it has.", "SE-16.7"
+        reason = (
+            f"A new complex needs a territory that was yours when the turn began, and {territory} was not."
         )
+        raise illegal("not-your-territory", reason, "Build it elsewhere.", "SE-16.7")
     if play.complex_in(territory):
         raise illegal(
             "second-complex", f"{territory} has a complex already.", "Build it elsewhere.", "SE-4.3"

@@ -1,6 +1,6 @@
 """A step in progress: the position as it changes, and what has been reported and kept secret."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -28,12 +28,16 @@ class Picks:
 
     plan: dict[int, int] = field(default_factory=dict)
     met: list[int] = field(default_factory=list)  # how many there were to choose from, each time
+    topics: dict[Hashable, list[int]] = field(default_factory=dict)  # the times that were about one thing
 
-    def among(self, options: Sequence[T]) -> T:
+    def among(self, options: Sequence[T], about: Hashable = None) -> T:
         if len(options) == 1:
             return options[0]
+        point = len(self.met)
         self.met.append(len(options))
-        return options[min(self.plan.get(len(self.met) - 1, 0), len(options) - 1)]
+        if about:
+            self.topics.setdefault(about, []).append(point)
+        return options[min(self.plan.get(point, 0), len(options) - 1)]
 
 
 class Play(Position):

@@ -82,10 +82,18 @@ def read_scenario(data: Data) -> Scenario:
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
     else:
-        faults = [*_border_faults(scenario), *_unknown_names(scenario)]
+        faults = [*_doubled_names(scenario), *_border_faults(scenario), *_unknown_names(scenario)]
     if faults:
         raise BadSetup(f"The scenario {data.get('name', '')} cannot be used: {'; '.join(faults)}.")
     return scenario
+
+
+def _doubled_names(scenario: Scenario) -> Iterator[str]:
+    powers = [power.name for power in scenario.powers]
+    yield from (f"two powers are called {name}" for name in sorted(set(powers)) if powers.count(name) > 1)
+    yield from (
+        f"{name} is both a territory and a sea zone" for name in scenario.land if name in scenario.sea
+    )
 
 
 def _border_faults(scenario: Scenario) -> Iterator[str]:
@@ -105,6 +113,7 @@ def _unknown_names(scenario: Scenario) -> Iterator[str]:
         *(name for canal in scenario.canals for name in canal.held_by),
     ]
     kinds = [kind for _, order in scenario.losses for kind in order]
+    kinds += [kind for stats in scenario.units.values() for kind in stats.carries]
     checks = (
         ("territory", territories, set(scenario.land)),
         ("sea zone", [name for canal in scenario.canals for name in canal.between], set(scenario.sea)),

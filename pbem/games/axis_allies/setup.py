@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pbem.games.axis_allies.orders.grammar import Grammar
-from pbem.games.axis_allies.phases import begin_turn
+from pbem.games.axis_allies.phases import begin_turn, phase_number
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.state import State, Turn
@@ -120,7 +120,9 @@ def faults(position: Position) -> list[str]:
         if sum(bool(position.stats(unit).anti_air) for unit in ashore) > 1:
             found.append(f"{space} has two AA guns")
         for unit in ashore:
-            if unit.moved_in or unit.owner == position.power or position.turn.agenda:
+            # A fighter whose carrier has sailed is in the air until its turn ends.
+            left_behind = unit.owner == position.power and phase_number(position) > 0
+            if unit.moved_in or position.turn.agenda or (left_behind and space in position.book.sea):
                 continue
             owner = position.state.owners.get(space)
             if space in position.book.land and not (owner and position.book.allied(owner, unit.owner)):

@@ -43,6 +43,7 @@ class Battle:
     support: tuple[int, ...] = ()  # the ships that fire a support shot
     round: int = 1
     stage: str = "fire"
+    split: tuple[Side, ...] = ()  # the sides that have obeyed an order to withdraw only some of their subs
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Carrying out orders as far as the next dice, choosing among like units so that all of them fit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import takewhile
@@ -40,17 +41,26 @@ def best_stretch(play: Play) -> Stretch:
             return latest
         if len(latest.problems) < len(best.problems):
             best = latest
-        for point in reversed(range(latest.picks_before)):
-            for option in range(1, latest.play.picks.met[point]):
-                changed = {**plan, point: option}
-                if (key := frozenset(changed.items())) not in seen:
-                    seen.add(key)
-                    heappush(frontier, (len(latest.problems), len(changed), len(seen), changed))
+        for effort, change in _changes(latest):
+            changed = plan | change
+            if (key := frozenset(changed.items())) not in seen:
+                seen.add(key)
+                heappush(frontier, (len(latest.problems), len(plan) + effort, len(seen), changed))
         if not frontier:
             break
         plan = heappop(frontier)[-1]
         latest = _attempt(play, plan)
     return best if latest.problems else latest
+
+
+def _changes(failed: Stretch) -> Iterator[tuple[int, dict[int, int]]]:
+    """Other picks before the first problem, each with how far it departs: one pick, or all from one stack."""
+    picks = failed.play.picks
+    for point in reversed(range(failed.picks_before)):
+        yield from ((1, {point: option}) for option in range(1, picks.met[point]))
+    for points in picks.topics.values():
+        if len(earlier := [point for point in points if point < failed.picks_before]) > 1:
+            yield 2, {point: picks.met[point] - 1 for point in earlier}
 
 
 def _attempt(start: Play, plan: dict[int, int]) -> Stretch:
@@ -78,7 +88,7 @@ def _attempt(start: Play, plan: dict[int, int]) -> Stretch:
 
 def _out_of_place(play: Play, given: Given) -> Problem | None:
     if given.order.seat != play.power:
-        reason = f"It is the turn of {play.power}, not {given.order.seat}."
+        reason = f"By then it is the turn of {play.power}, not {given.order.seat}."
         return Problem("not-your-turn", reason, "Send it when your turn comes.", "SE-1.1", knock_on=True)
     if not given.form.phase:
         return None
@@ -88,12 +98,13 @@ def _out_of_place(play: Play, given: Given) -> Problem | None:
         return turn[number].barred
     if number >= phase_number(play):
         return None
+    names = [phase.name for phase in turn]
     order = listed(
-        (phase.name.capitalize() + ":" for phase in turn if phase.orders and phase.name != "end"), "then"
+        (phase.name.capitalize() for phase in turn if phase.orders and phase.name != "end"), "then"
     )
-    fix = f"Orders go in the sequence {order} An order closes the phases before it."
-    if play.state.undo and [phase.name for phase in turn].index(play.state.undo.turn.phase) <= number:
-        fix = f"Start with Undo, and give your orders again in the sequence {order}"
+    fix = f"Leave this out. A turn goes {order}, and an order closes the phases before its own."
+    if play.state.undo and names.index(play.state.undo.turn.phase) <= number:
+        fix = f"A turn goes {order}. Put your orders in that sequence, after Undo if you sent some earlier."
     return Problem("phase-closed", f"{turn[number].title} is over for this turn.", fix, "SE-2.1")
 
 

@@ -10,9 +10,6 @@ from pbem.games.axis_allies.stretch import best_stretch
 from pbem.games.protocol import Event, HandBack
 from pbem.games.reading.problems import Problem, Refused
 
-_LUCK_MAY_MEND = frozenset({"cannot-afford", "no-deck", "would-crash", "carrier-must-come", "second-gun"})
-"""Problems that losses or a defeat could take away, so that success at everything is not their best case."""
-
 
 def run(play: Play, new: Sequence[Given]) -> list[HandBack]:
     """Until the orders run out or somebody must be asked. Raises Refused only before the first die."""
@@ -69,10 +66,15 @@ def rehearse(play: Play, new: Sequence[Given]) -> list[Problem]:
             play.queue = play.queue[:end]
         stretch = best_stretch(play)
         lines = {given.order.line for given in new}
-        problems += [
-            p for p in stretch.problems if p.line in lines and not (lucky and p.code in _LUCK_MAY_MEND)
-        ]
+        problems += [p for p in stretch.problems if p.line in lines and not (lucky and _may_mend(play, p))]
         if lucky and any(problem.code == "cannot-afford" for problem in stretch.problems):
             break
         play.adopt(stretch.play)
     return problems
+
+
+def _may_mend(play: Play, problem: Problem) -> bool:
+    """Whether losses or a retreat could take it away, so that success at everything is not its best case."""
+    if problem.code == "no-deck":
+        return any(unit.fought and play.stats(unit).deck for unit in play.state.units())
+    return problem.code in ("cannot-afford", "would-crash", "carrier-must-come")

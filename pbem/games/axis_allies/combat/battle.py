@@ -119,13 +119,8 @@ def _ask_attacker(play: Play, battle: Battle) -> None:
 
 
 def _obey_answer(play: Play, battle: Battle) -> None:
-    """An attacker who is asked decides on its subs then, and not before."""
+    """An attacker who was asked may have given its subs new orders."""
     if tactics.attack_clauses(play, battle.space, forms.Ask):
-        retreats.withdraw_attackers(play, battle)
-
-
-def _attackers_subs(play: Play, battle: Battle) -> None:
-    if not tactics.attack_clauses(play, battle.space, forms.Ask):
         retreats.withdraw_attackers(play, battle)
 
 
@@ -152,7 +147,7 @@ def _break_off(play: Play, battle: Battle) -> None:
 
 _STAGES: dict[str, Callable[[Play, Battle], None]] = {
     "fire": _fire,
-    "attacker's subs": _attackers_subs,
+    "attacker's subs": retreats.withdraw_attackers,
     "ask defenders": _ask_defenders,
     "defender's subs": retreats.withdraw_defenders,
     "ask attacker": _ask_attacker,
@@ -169,10 +164,7 @@ def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
         play.report(
             "result", space=space, result=result, attackers=tally(attackers), defenders=tally(defenders)
         )
-    topics = [forms.Lose.topic, *([forms.Subs.topic] if space in play.book.sea else [])]
-    consulted = [tactics.standing_order(play, battle.defenders, space, topic) for topic in topics]
-    consulted += [tactics.standing_order(play, [power], space, forms.Ask.topic) for power in battle.defenders]
-    tactics.reveal(play, space, [given for given in consulted if given])
+    tactics.reveal(play, space, tactics.consulted(play, battle))
     play.turn.battle = None
     take_ground(play, space)
 
@@ -180,5 +172,5 @@ def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
 def take_ground(play: Play, space: str) -> None:
     """A capture needs a land unit, and no defender left (SE-14.1)."""
     troops = retreats.on_surface(play, play.attackers(space))
-    if space in play.book.land and troops and not play.defenders(space) and play.is_hostile(space):
+    if space in play.book.land and troops and not play.defenders(space) and not play.is_friendly(space):
         capture(play, space)

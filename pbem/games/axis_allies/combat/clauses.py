@@ -48,8 +48,9 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
             ]
             ships = support.named_ships([clause], able)
             if len(ships) < sum(group.count for group in force):
+                few = f"Only {len(ships)}" if ships else "None"
                 reason = (
-                    f"Only {len(ships)} of those ships can fire on {space}. A battleship must be in the zone "
+                    f"{few} of those ships can fire on {space}. A battleship must be in the zone "
                     "that the troops land from, with no sea battle there, and supports one landing."
                 )
                 raise illegal("no-support", reason, "Name fewer, or leave this clause out.", "SE-12.4")
@@ -92,6 +93,7 @@ def _ways(play: Play, space: str) -> list[str]:
 def _check_way(play: Play, space: str, to: str, rule: str) -> None:
     ways = _ways(play, space)
     if not ways or to not in ("", *ways):
-        reason = f"You can leave {space} only for a friendly space that land units or ships came in from"
+        who = "ships" if space in play.book.sea else "land units"
+        reason = f"You can leave {space} only for a friendly space that your {who} came in from"
         fix = f"Name {listed(ways, 'or')}." if ways else "There is none: leave this clause out."
         raise illegal("bad-retreat", f"{reason}{f', and {to} is not one' * bool(to)}.", fix, rule)

@@ -21,6 +21,8 @@ def take_standing_orders(play: Play, orders: Sequence[Given], arriving: Iterable
     `arriving` is the spaces that the same mail sends units to.
     """
     problems, expected = [], set(arriving)
+    battle = play.turn.battle
+    followed = tactics.consulted(play, battle) if battle else []
     lines: dict[tuple[object, forms.Defend], list[Given]] = {}
     for given in orders:
         if isinstance(given.form, forms.Defend):
@@ -41,6 +43,9 @@ def take_standing_orders(play: Play, orders: Sequence[Given], arriving: Iterable
         else:
             for given in bound:
                 _stand(play, given, form)
+    if battle:
+        # An order that shaped the rounds so far must reach the record, though it is followed no longer.
+        tactics.publish(play, [given for given in followed if given not in tactics.consulted(play, battle)])
     return problems
 
 

@@ -23,6 +23,7 @@ def overflights(play: Play, _: Engagement) -> None:
     """One pool for each gun and destination, a raid being its own, in route order."""
     declared = [(each.space, each.kind == "raid") for each in play.turn.agenda]
     flying = [unit for unit in own_aircraft(play) if unit.moved_in == "combat"]
+    declared += [(unit.space, unit.mission == "raid") for unit in flying]
     ahead = {
         unit.id: [space for space in dict.fromkeys(unit.path[1:-1]) if play.enemy_gun(space)]
         for unit in flying
@@ -34,8 +35,19 @@ def overflights(play: Play, _: Engagement) -> None:
             pool = [unit for unit in flight if gun in ahead[unit.id]]
             for unit in pool:
                 ahead[unit.id].remove(gun)
-            play.report("overflight", space=gun, to=space, units=tally(pool))
-            _gun_fires(play, gun, pool, "overflight")
+            _fly_over(play, gun, pool)
+
+
+def _fly_over(play: Play, space: str, aircraft: Sequence[Unit]) -> None:
+    play.report("overflight", space=space, to=aircraft[0].space, units=tally(aircraft))
+    _gun_fires(play, space, aircraft, "overflight")
+
+
+def last_shot(play: Play, space: str) -> None:
+    """A gun about to be taken by a blitz still fires at the aircraft that stop there (SE-9.6)."""
+    aircraft = [unit for unit in play.attackers(space) if play.stats(unit).domain == "air"]
+    if aircraft and play.enemy_gun(space):
+        _fly_over(play, space, aircraft)
 
 
 def raid(play: Play, engagement: Engagement) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.combat import tactics
@@ -10,7 +11,7 @@ from pbem.games.axis_allies.combat.plan import FirePlan, Step
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
-from pbem.games.axis_allies.state import Battle
+from pbem.games.axis_allies.state import Battle, Side
 from pbem.games.axis_allies.units import Unit, tally
 
 
@@ -64,7 +65,7 @@ def withdraw_attackers(play: Play, battle: Battle) -> None:
         if subs and not play.book.veto(hooks.WITHDRAW, play.state, subs[0], way)
     ]
     order = next(iter(tactics.attack_clauses(play, space, forms.Subs)), None)
-    if order is None and (
+    if (order is None or "attacker" in battle.split) and (
         tactics.stance(play, space) == "fight to the end" or tactics.attacker_asks(play, space)
     ):
         return
@@ -84,10 +85,11 @@ def _withdraw(
 ) -> None:
     if not subs or not ways or (order and not order.withdraw):
         return
-    if order and order.to in ("", *ways):
-        first_chance = order.round or 1
-        due = battle.round == first_chance if order.count and order.round else battle.round >= first_chance
-        leaving, way = subs[: order.count or None] if due else [], order.to or ways[0]
+    side: Side = "attacker" if subs[0].owner == play.power else "defender"
+    if order and order.to in ("", *ways) and side not in battle.split:
+        leaving, way = subs[: order.count or None] if battle.round >= order.round else [], order.to or ways[0]
+        if leaving and order.count and (now := play.turn.battle):
+            play.turn.battle = replace(now, split=(*now.split, side))
     else:
         leaving, way = [] if on_surface(play, enemy) else subs, ways[0]
     if leaving:

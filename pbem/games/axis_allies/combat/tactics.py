@@ -8,6 +8,7 @@ from pbem.games.axis_allies.combat.plan import OrderOfLoss
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Battle
 
 C = TypeVar("C", bound=forms.Clause)
 
@@ -96,11 +97,24 @@ def usual_defence(position: Position, space: str, trapped: bool = False) -> tupl
     return kinds
 
 
-def reveal(play: Play, space: str, consulted: Sequence[Given] = ()) -> None:
+def consulted(play: Play, battle: Battle) -> list[Given]:
+    """The standing orders that the battle is fought under."""
+    space = battle.space
+    topics = [forms.Lose.topic, *([forms.Subs.topic] if space in play.book.sea else [])]
+    orders = [standing_order(play, battle.defenders, space, topic) for topic in topics]
+    orders += [standing_order(play, [power], space, forms.Ask.topic) for power in battle.defenders]
+    return [given for given in orders if given]
+
+
+def reveal(play: Play, space: str, standing: Sequence[Given] = ()) -> None:
     """Once a battle is over its clauses are no secret. Standing orders stay in force."""
     spent = attack_orders(play, space)
     play.secrets = [given for given in play.secrets if given not in spent]
-    for order, form in dict.fromkeys([*spent, *consulted]):
+    publish(play, [*spent, *standing])
+
+
+def publish(play: Play, orders: Sequence[Given]) -> None:
+    for order, form in dict.fromkeys(orders):
         play.used.append(order)
         if not isinstance(form, forms.Attack) or form.clause:
             play.report("clause", seat=order.seat, text=str(form))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pbem.games.axis_allies.movement.pieces import own_units, too_few
+from pbem.games.axis_allies.movement.pieces import own_units, ranked, too_few
 from pbem.games.axis_allies.movement.routes import spread
 from pbem.games.axis_allies.movement.voyages import sail, transports_in
 from pbem.games.axis_allies.orders import forms
@@ -53,7 +53,10 @@ def _one_voyage(play: Play, order: forms.Move, group: Group) -> int:
         raise illegal(
             "no-transport", reason + because, "Check that one with room is within 2 zones.", "SE-8.2"
         )
-    chosen, count, trial = max((way[0] for way in ways), key=lambda way: way[1])
+    # The fullest load first. Of transports that do not differ, one is enough to try.
+    unlike = {ship.id for ship, *_ in ranked(play, fleet)}
+    options = [way[0] for ship, way in fits.items() if ship in unlike and way in ways]
+    chosen, count, trial = play.picks.among(sorted(options, key=lambda way: -way[1]))
     all_needed = sum(way[0][1] for way in ways) <= group.count
     rivals = ways[0] if len(ways[0]) > 1 or all_needed else [entry for way in ways for entry in way]
     if len({(way.origin, way.owner, _landing_zone(way)) for way, _, _ in rivals}) > 1:

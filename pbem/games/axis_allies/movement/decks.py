@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.routes import flights, spread
@@ -12,14 +13,20 @@ Decks = tuple[tuple[int, frozenset[str]], ...]
 """Each carrier's room, and the zones that would suit the fighters promised to it."""
 
 
+class Berth(NamedTuple):
+    fighter: Unit
+    carrier: Unit
+    zone: str
+
+
 def carriers_in(position: Position, zone: str, power: str) -> list[Unit]:
-    """Those of its side, its own first. One bought this turn is no landing place (SE-7.7)."""
+    """Its own first, then those with least move to lose. A new one is no landing place (SE-7.7)."""
     ships = [
         unit
         for unit in position.state.at(zone)
         if position.stats(unit).deck and not unit.new and position.book.allied(unit.owner, power)
     ]
-    return sorted(ships, key=lambda ship: ship.owner != power)
+    return sorted(ships, key=lambda ship: (ship.owner != power, not ship.done, -ship.spent))
 
 
 def welcomes(position: Position, carrier: Unit, aircraft: Unit) -> bool:
@@ -51,12 +58,22 @@ def nearest_airfield(position: Position, aircraft: Unit, violated: Container[str
     return next((cost for cost, route in found if is_airfield(position, route[-1])), None)
 
 
+def tied_to_decks(position: Position, violated: Container[str] = ()) -> list[Unit]:
+    """Fighters that stayed out of the fighting, and have no territory within range to make way to."""
+    return [
+        unit
+        for unit in own_aircraft(position)
+        if not unit.path and unit.space in position.book.sea
+        if nearest_airfield(position, unit, violated) is None
+    ]
+
+
 def _berths(position: Position) -> Iterator[tuple[Unit, int, frozenset[str]]]:
     """Each friendly carrier, its room for our fighters, and the zones where it could end the turn."""
     for ship in position.state.units():
         if position.book.kinds[ship.kind].deck and ship in carriers_in(position, ship.space, position.power):
-            guests = sum(rider.owner != position.power for rider in position.state.passengers(ship))
-            yield ship, position.stats(ship).deck - guests, frozenset(_stations(position, ship))
+            staying = sum(u.owner != position.power or u.done for u in position.state.passengers(ship))
+            yield ship, position.stats(ship).deck - staying, frozenset(_stations(position, ship))
 
 
 def _stations(position: Position, carrier: Unit) -> list[str]:
@@ -93,9 +110,13 @@ def nearest_deck(position: Position, fighter: Unit, violated: Container[str] = (
 
 
 def most_on_decks(position: Position, fighters: Sequence[Unit], violated: Container[str] = ()) -> int:
-    """How many could land together, with no deck promised twice and no carrier to two zones (SE-7.6)."""
+    return len(deck_plan(position, fighters, violated))
+
+
+def deck_plan(position: Position, fighters: Sequence[Unit], violated: Container[str] = ()) -> list[Berth]:
+    """Lands as many as it can, with no deck promised twice and no carrier to two zones (SE-7.6)."""
     if not fighters:
-        return 0
+        return []
     berths = list(_berths(position))
     options = []
     for fighter in fighters:
@@ -105,18 +126,27 @@ def most_on_decks(position: Position, fighters: Sequence[Unit], violated: Contai
         )
 
     @cache
-    def best(index: int, decks: Decks) -> int:
+    def best(index: int, decks: Decks) -> tuple[tuple[int, int], ...]:
+        """Pairs of a fighter's number and a carrier's."""
         ceiling = min(len(options) - index, sum(room for room, _ in decks))
-        saved, tried = 0, set()
+        saved: tuple[tuple[int, int], ...] = ()
+        tried = set()
         for n, (room, zones) in enumerate(decks if ceiling else ()):
             # Carriers that are alike to every fighter need trying only once.
             likeness = (room, zones, tuple(later[n] for later in options[index:]))
             if room and (shared := zones & options[index][n]) and likeness not in tried:
                 tried.add(likeness)
                 taken = (room - 1, shared if room > 1 else frozenset())
-                saved = max(saved, 1 + best(index + 1, (*decks[:n], taken, *decks[n + 1 :])))
-                if saved == ceiling:
+                others = best(index + 1, (*decks[:n], taken, *decks[n + 1 :]))
+                saved = max(saved, ((index, n), *others), key=len)
+                if len(saved) == ceiling:
                     return saved
-        return max(saved, best(index + 1, decks)) if ceiling else 0
+        return max(saved, best(index + 1, decks), key=len) if ceiling else ()
 
-    return best(0, tuple((room, zones) for _, room, zones in berths))
+    pairs = best(0, tuple((room, zones) for _, room, zones in berths))
+    plan = []
+    for index, n in pairs:
+        carrier = berths[n][0]
+        zones = frozenset.intersection(*(options[fighter][n] for fighter, deck in pairs if deck == n))
+        plan.append(Berth(fighters[index], carrier, carrier.space if carrier.space in zones else min(zones)))
+    return plan

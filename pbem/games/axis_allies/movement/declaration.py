@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.movement.decks import most_on_decks, nearest_airfield
+from pbem.games.axis_allies.movement.decks import deck_plan, most_on_decks, nearest_airfield, tied_to_decks
 from pbem.games.axis_allies.movement.moves import check_guns
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
@@ -68,12 +68,10 @@ def check_combat_moves(play: Play) -> Iterator[Problem]:
 def _pointless(play: Play, unit: Unit) -> Problem | None:
     """A combat move must end in a battle, a raid or a capture, or help an assault (SE-5.2)."""
     stats, label = play.stats(unit), play.book.label(unit.kind)
-    quiet = Problem(
-        "quiet-move",
-        f"The {label} that ends in {unit.space} attacks nothing.",
-        "Move it under Noncombat:.",
-        "SE-5.2",
-    )
+    reason, fix = f"The {label} that ends in {unit.space} attacks nothing.", "Move it under Noncombat:."
+    if stats.domain == "air" and play.is_hostile(unit.space):
+        fix = "Aircraft cannot take an empty territory: send land units too, or raid a complex there."
+    quiet = Problem("quiet-move", reason, fix, "SE-5.2")
     if unit.mission:
         return None
     if play.is_cargo(unit):
@@ -86,19 +84,30 @@ def _pointless(play: Play, unit: Unit) -> Problem | None:
     if play.defenders(unit.space) or play.is_neutral(unit.space):
         return None
     if stats.domain == "air":
-        troops = [other for other in play.mine(unit.space) if play.stats(other).domain == "land"]
-        escorting = unit.space in play.book.land and play.is_hostile(unit.space)
-        return None if escorting and (troops or landing_at(play, unit.space)) else quiet
+        return None if _flight_has_point(play, unit) else quiet
     cargo = play.mine(unit.space) if stats.support else play.state.passengers(unit)
-    return None if any(other.mission == "landing" for other in cargo) else quiet
+    assisting = any(other.mission == "landing" for other in cargo)
+    # A ship that began among enemies can leave in no other phase.
+    return None if assisting or play.is_hostile(unit.start) else quiet
+
+
+def _flight_has_point(play: Play, aircraft: Unit) -> bool:
+    """With no enemy to fight, it must take a neutral on the way (SE-5.8) or go in with land units."""
+    space = aircraft.space
+    if not play.is_hostile(space):
+        return any(play.is_neutral(step) for step in aircraft.path)
+    troops = (unit for unit in play.state.of(play.power) if play.stats(unit).domain == "land")
+    return any(space in unit.path or (unit.mission, unit.target) == ("landing", space) for unit in troops)
 
 
 def _suicide_flights(play: Play, units: list[Unit], violated: dict[str, Unit]) -> Iterator[Problem]:
     aircraft = [unit for unit in units if play.stats(unit).domain == "air"]
     stranded = [unit for unit in aircraft if nearest_airfield(play, unit, violated) is None]
-    if most_on_decks(play, stranded, violated) == len(stranded):
+    if not stranded:
         return
-    saved: list[Unit] = []
+    saved = [berth.fighter for berth in deck_plan(play, tied_to_decks(play, violated), violated)]
+    if most_on_decks(play, [*saved, *stranded], violated) == len(saved) + len(stranded):
+        return
     for unit in stranded:
         if most_on_decks(play, [*saved, unit], violated) > len(saved):
             saved.append(unit)
@@ -117,7 +126,6 @@ def _suicide_flights(play: Play, units: list[Unit], violated: dict[str, Unit]) -
 def declare_combat(play: Play) -> None:
     """Closes combat movement: fees are paid, and all that it leads to goes on the agenda."""
     units = movers(play)
-    play.credit(play.power, -len(_neutrals(play, units)) * play.book.scenario.neutral_fee, "neutrality")
     play.credit(play.power, -_fees(play, units), "movement")
     agenda = dict.fromkeys(engagement for unit in units for engagement in _engagements(play, unit))
     # Ships that began the turn among enemies and stayed must fight too.
@@ -147,9 +155,10 @@ def _engagements(play: Play, unit: Unit) -> Iterator[Engagement]:
         yield Engagement("rocket", unit.target)
     else:
         space = unit.target or unit.space
-        if play.is_neutral(space):
+        # Cargo violates a neutral only if it gets ashore, which may take a sea battle.
+        if play.is_neutral(space) and not unit.target:
             yield Engagement("passing", space)
-        if play.is_hostile(space) or (play.is_neutral(space) and unit.target):
+        elif not play.is_friendly(space):
             yield Engagement("battle", space)
 
 

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.decks import (
     carriers_in,
+    deck_plan,
     is_airfield,
     most_on_decks,
     nearest_airfield,
     own_aircraft,
     seat,
+    tied_to_decks,
 )
 from pbem.games.axis_allies.movement.pieces import travel
 from pbem.games.axis_allies.movement.routes import flights
-from pbem.games.axis_allies.orders.forms import Group, Move
+from pbem.games.axis_allies.orders.forms import Group, Land, Move
 from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.units import Unit
 from pbem.games.reading.problems import Problem, Refused, illegal
 from pbem.games.reading.words import listed
@@ -25,44 +29,78 @@ def check_landing_place(play: Play, aircraft: Unit, space: str) -> None:
         reason = f"{play.book.plural(aircraft.kind).capitalize()} cannot land at sea."
         raise illegal("no-landing", reason, "Name a territory.", "SE-7.4")
     if space in play.book.land and not is_airfield(play, space):
-        reason = f"Aircraft land only where your side has been since the turn began, and not in {space}."
+        reason = f"Aircraft cannot land in {space}: your side did not hold it when the turn began."
         raise illegal("no-landing", reason, where_to_land(play, aircraft), "SE-7.4")
 
 
+def airfields(position: Position, aircraft: Unit) -> list[str]:
+    """Those within range, nearest first."""
+    ends = (route[-1] for _, route in flights(position, aircraft, position.moves_left(aircraft)))
+    return [space for space in ends if is_airfield(position, space)]
+
+
 def where_to_land(play: Play, aircraft: Unit) -> str:
-    ends = (route[-1] for _, route in flights(play, aircraft, play.moves_left(aircraft)))
-    fields = [space for space in ends if is_airfield(play, space)][:4]
+    fields = airfields(play, aircraft)[:4]
     return f"It can reach {listed(fields, 'or')}." if fields else "It can reach no friendly territory."
 
 
-def check_decks(play: Play) -> Iterator[Problem]:
-    """Fighters flown to sea this phase must have a deck once the mail's moves are all made."""
-    arrivals = [
-        unit for unit in own_aircraft(play) if unit.space in play.book.sea and unit.moved_in == "noncombat"
-    ]
-    trial = play.fork()
-    for fighter in arrivals:
-        if fighter.aboard is None and not seat(trial, fighter):
-            some = carriers_in(play, fighter.space, play.power)
-            reason = (
-                f"There is no {'room on the carriers' if some else 'carrier to land on'} in {fighter.space}."
-            )
-            fix = "Bring a carrier there in the same mail, or land the fighter elsewhere."
+def land_on_decks(play: Play) -> Iterator[Problem]:
+    """Once a mail's moves are all made, fighters flown to sea come down. Neither moves again (SE-7.8)."""
+    for fighter in own_aircraft(play):
+        if fighter.space not in play.book.sea or fighter.moved_in != "noncombat" or fighter.done:
+            continue
+        zone = fighter.space
+        if not seat(play, fighter):
+            some = carriers_in(play, zone, play.power)
+            reason = f"There is no {'room on the carriers' if some else 'carrier to land on'} in {zone}."
+            way = "Fly another fighter off" if some else "Bring one there"
+            fix = f"{way} in the same mail, or land this fighter elsewhere."
             yield Problem("no-deck", reason, fix, "SE-7.4", line=play.moved_by.get(fighter.id))
             return
-    needy = [unit for unit in own_aircraft(play) if unit.id in play.turn.need_decks]
-    if most_on_decks(play, needy) < play.turn.decks_owed:
-        yield _carrier_must_come(needy)
+        here = {unit.id: unit for unit in play.state.at(zone)}
+        for unit in here.values():
+            if unit.id in (fighter.id, here[fighter.id].aboard):
+                play.state.update(unit, unit._replace(done=True))
+    waiting = _waiting_for_decks(play)
+    if len(play.turn.need_decks) - len(waiting) + most_on_decks(play, waiting) < play.turn.decks_owed:
+        yield _carrier_must_come(waiting)
+
+
+def _waiting_for_decks(position: Position) -> list[Unit]:
+    needy = position.turn.need_decks
+    return [unit for unit in own_aircraft(position) if unit.id in needy and not unit.done] if needy else []
 
 
 def _carrier_must_come(needy: list[Unit]) -> Problem:
     where = listed(sorted({unit.space for unit in needy}))
     reason = f"Only a carrier can save your fighters in {where}, so one that can come must come."
-    return Problem("carrier-must-come", reason, "Bring the carrier, and land them on it.", "SE-7.6")
+    fix = "Under Noncombat:, bring the carrier with room for them, and land them on it."
+    return Problem("carrier-must-come", reason, fix, "SE-7.6", knock_on=True)
+
+
+def check_rescue(play: Play, doomed: list[Unit]) -> Iterator[Problem]:
+    """No fighter may be left to crash that a carrier could have saved."""
+    needy = [unit for unit in doomed if unit.id in play.turn.need_decks]
+    if len(play.turn.need_decks) - len(needy) < play.turn.decks_owed:
+        yield _carrier_must_come(needy)
+
+
+def rescue(position: Position) -> list[Move | Land]:
+    """Orders that bring the carriers that must come, clear their decks and land the fighters."""
+    plan = deck_plan(position, _waiting_for_decks(position))
+    orders: list[Move | Land] = []
+    for carrier, zone in dict.fromkeys((berth.carrier, berth.zone) for berth in plan):
+        for rider in position.state.passengers(carrier):
+            free = rider.owner == position.power and not rider.done
+            if free and (fields := airfields(position, rider)):
+                orders.append(Move("noncombat", (Group(rider.kind, 1),), rider.space, fields[0]))
+        if zone != carrier.space:
+            orders.append(Move("noncombat", (Group(carrier.kind, 1),), carrier.space, zone))
+    return [*orders, *(Land((Group(unit.kind, 1),), zone, unit.space) for unit, _, zone in plan)]
 
 
 def note_decks_owed(play: Play) -> None:
-    """After the battles: the attacking fighters that depend on a carrier."""
+    """After the battles: the attacking fighters that depend on a carrier, and those they compete with."""
     needy = [
         unit
         for unit in own_aircraft(play)
@@ -70,6 +108,7 @@ def note_decks_owed(play: Play) -> None:
         and play.stats(unit).lands_on_deck
         and nearest_airfield(play, unit) is None
     ]
+    needy += tied_to_decks(play) if needy else []
     play.turn.need_decks, play.turn.decks_owed = tuple(unit.id for unit in needy), most_on_decks(play, needy)
 
 
@@ -78,21 +117,10 @@ def bring_down(play: Play) -> list[Unit]:
     airborne = [
         unit for unit in own_aircraft(play) if unit.aboard is None and not is_airfield(play, unit.space)
     ]
-    # A deck goes first to a fighter that was sent to it, then to one with no other way down.
-    airborne.sort(
-        key=lambda unit: (
-            unit.moved_in != "noncombat",
-            unit.id not in play.turn.need_decks,
-            _can_go_home(play, unit),
-        )
-    )
+    # A deck goes first to a fighter with no other way down.
+    airborne.sort(key=lambda unit: (unit.id not in play.turn.need_decks, unit.start in airfields(play, unit)))
     airborne = [unit for unit in airborne if not seat(play, unit)]
     return [unit for unit in airborne if not any(_fly_to(play, unit, home) for home in _homes(play, unit))]
-
-
-def _can_go_home(play: Play, aircraft: Unit) -> bool:
-    reach = (route[-1] for _, route in flights(play, aircraft, play.moves_left(aircraft)))
-    return is_airfield(play, aircraft.start) and aircraft.start in reach
 
 
 def _homes(play: Play, aircraft: Unit) -> list[str]:
@@ -106,7 +134,7 @@ def _homes(play: Play, aircraft: Unit) -> list[str]:
 def _fly_to(play: Play, aircraft: Unit, home: str) -> bool:
     found = flights(play, aircraft, play.moves_left(aircraft))
     route = next((route for _, route in found if route[-1] == home), None)
-    if not route:
+    if not route or play.book.veto(hooks.MOVE, play.state, aircraft, route):
         return False
     trial = play.fork()
     landed = travel(trial, aircraft, route)
@@ -121,15 +149,14 @@ def _fly_to(play: Play, aircraft: Unit, home: str) -> bool:
 
 def land_everything(play: Play, anyway: bool) -> None:
     doomed = bring_down(play)
-    needy = [unit for unit in doomed if unit.id in play.turn.need_decks]
+    if problems := list(check_rescue(play, doomed)):
+        raise Refused(problems)
     if doomed and not anyway:
         reason = f"{describe_doomed(play, doomed)} would crash, with no landing order and no way home."
         fix = f"{where_to_land(play, doomed[0])} Land it under Noncombat:, or write End turn anyway."
         if play.turn.placed:
             fix += " To move after placing, start with Undo and give all your moves again."
         raise illegal("would-crash", reason, fix, "SE-15.3", knock_on=True)
-    if len(play.turn.need_decks) - len(needy) < play.turn.decks_owed:
-        raise Refused([_carrier_must_come(needy)])
     for space in sorted({unit.space for unit in doomed}):
         play.destroy([unit for unit in doomed if unit.space == space], "no landing")
 

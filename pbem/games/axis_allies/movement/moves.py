@@ -18,14 +18,26 @@ from pbem.games.reading.words import listed
 
 
 def move(play: Play, order: forms.Move) -> None:
-    at_sea = order.origin in play.book.sea or order.destination in play.book.sea
+    at_sea = [space in play.book.sea for space in (order.origin, order.destination)]
     troops = tuple(group for group in order.force if play.kind(group.kind).domain == "land")
-    shipped = troops if order.by_sea or at_sea else ()
-    if shipped:
-        find_voyages(play, replace(order, force=shipped))
+    shipped = troops if order.by_sea or any(at_sea) else ()
     rest = tuple(group for group in order.force if group not in shipped)
+    riding = all(at_sea) and any(play.kind(group.kind).carries for group in rest)
+    if shipped and not riding:
+        find_voyages(play, replace(order, force=shipped))
+    before = play.state.at(order.destination)
     for route, force in _send(play, rest, order.origin, order.destination, order.via).items():
         play.echo(replace(order, force=force, via=route[1:-1], by_sea=False))
+    if riding:
+        _check_aboard(play, shipped, [u for u in play.state.at(order.destination) if u not in before])
+
+
+def _check_aboard(play: Play, cargo: forms.Force, arrived: list[Unit]) -> None:
+    """Land units named beside their transports say which transports are meant."""
+    for group in cargo:
+        if sum(unit.kind == group.kind and group.owner in ("", unit.owner) for unit in arrived) < group.count:
+            reason = f"Those transports do not have {group} aboard."
+            raise illegal("no-units", reason, "Check their cargo against the board in the report.")
 
 
 def _send(
@@ -109,24 +121,29 @@ def _who_lands(play: Play, group: Group, zone: str) -> Counter[str]:
     able = [
         unit
         for unit in own_aircraft(play)
-        if unit.kind == group.kind and unit.moved_in != "noncombat"
+        if unit.kind == group.kind and not unit.done and (unit.moved_in != "noncombat" or unit.space == zone)
         if any(route[-1] == zone for _, route in flights(play, unit, play.moves_left(unit)))
     ]
     flying = [unit for unit in able if unit.aboard is None and not is_airfield(play, unit.space)]
-    resting = [unit for unit in able if unit not in flying]
-    over = [unit for unit in own_aircraft(play) if unit.kind == group.kind and unit.space == zone]
+    resting = [unit for unit in able if unit not in flying and unit.space != zone]
     tiers = (
-        [unit for unit in over if unit in flying],
+        [unit for unit in flying if unit.space == zone and unit.moved_in != "noncombat"],
         [unit for unit in flying if unit.space != zone],
-        [unit for unit in over if unit not in flying],
-        [unit for unit in resting if unit.space != zone],
+        [unit for unit in flying if unit.moved_in == "noncombat"],
+        resting,
+        [unit for unit in able if unit not in flying and unit.space == zone],
     )
     origins: Counter[str] = Counter()
     for tier in tiers:
         wanted, spaces = group.count - origins.total(), sorted({unit.space for unit in tier})
-        if 0 < wanted < len(tier) and len(spaces) > 1:
-            fix = f"Say which: {forms.Land((group,), zone, spaces[0])}"
-            raise ambiguous("which-unit", f"They could come from {listed(spaces, 'or')}.", fix)
+        # After a battle, one at rest must not be sent in place of one that was shot down.
+        stand_in = tier is resting and bool(tier) and bool(play.turn.fronts)
+        if wanted and (stand_in or (wanted < len(tier) and len(spaces) > 1)):
+            reason = f"Too few are in the air, and others would have to come from {listed(spaces, 'or')}."
+            fix = f"Say which: {forms.Land((replace(group, count=wanted),), zone, spaces[0])}"
+            raise ambiguous(
+                "which-unit", reason if stand_in else f"They could come from {listed(spaces, 'or')}.", fix
+            )
         origins.update(unit.space for unit in tier[:wanted])
     if origins.total() < group.count:
         reason = f"You have {play.book.some(origins.total(), group.kind)} within range of {zone}."

@@ -1,6 +1,7 @@
 """Which of the like units in a space an order means, and moving one of them."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from pbem.games.axis_allies import hooks
@@ -12,6 +13,8 @@ from pbem.games.reading.problems import Problem, Refused, illegal
 from pbem.games.reading.words import listed
 
 T = TypeVar("T")
+
+MOST_SPLITS = 200
 
 
 def own_units(play: Play, group: Group, space: str) -> list[Unit]:
@@ -44,17 +47,33 @@ def too_few(play: Play, group: Group, space: str, found: int) -> Refused:
 
 def check_free(play: Play, unit: Unit) -> None:
     """That the unit may still move in this phase."""
-    label, flies = play.book.label(unit.kind), play.stats(unit).domain == "air"
-    fix = "Use a unit that has not, or leave this out."
-    if not play.stats(unit).move:
-        raise illegal("cannot-move", f"A {label} never moves.", "Leave this out.", "SE-4.1")
-    if unit.fought and not flies:
-        raise illegal("already-moved", f"That {label} in {unit.space} has fought this turn.", fix, "SE-15.1")
-    if unit.done and not unit.path and not play.stats(unit).fights and not unit.mission:
-        raise illegal("already-moved", f"That {label} changed hands this turn.", fix, "SE-14.2")
-    if unit.done or (flies and unit.moved_in == play.turn.phase == "combat"):
-        reason = f"That {label} in {unit.space} has had its move this turn."
-        raise illegal("already-moved", reason, fix, "SE-2.4")
+    stats, label = play.stats(unit), play.book.label(unit.kind)
+    if not stats.move:
+        reason = f"{play.book.plural(unit.kind).capitalize()} never move."
+        raise illegal("cannot-move", reason, "Leave this out.", "SE-4.1")
+    if unit.done or (stats.domain == "air" and unit.moved_in == play.turn.phase == "combat"):
+        what, rule = _what_it_did(play, unit)
+        fix = "Use another unit, or leave this out."
+        raise illegal("already-moved", f"That {label} in {unit.space} {what} this turn.", fix, rule)
+
+
+def _what_it_did(play: Play, unit: Unit) -> tuple[str, str]:
+    stats = play.stats(unit)
+    if unit.mission == "rocket":
+        return "has fired a rocket", "SE-13.5"
+    if stats.domain == "air" and unit.done:
+        return "has landed on a carrier", "SE-7.8"
+    if unit.fought:
+        return "has taken part in an attack", "SE-8.8" if stats.carries else "SE-15.1"
+    if stats.carries and not play.is_hostile(unit.start):
+        return "has unloaded", "SE-8.7" if unit.moved_in == "combat" else "SE-8.2"
+    if stats.deck and unit.moved_in != "combat":
+        return "has had fighters land on it", "SE-7.8"
+    if stats.domain == "land" and any(space in play.book.sea for space in unit.path):
+        return "has used its whole move on a transport", "SE-8.3"
+    if not unit.path and not stats.fights:
+        return "changed hands", "SE-14.2"
+    return "has had its move", "SE-2.4"
 
 
 def ranked(play: Play, units: Sequence[Unit]) -> list[list[Unit]]:
@@ -91,9 +110,18 @@ def choose(
     found = sum(map(len, able))
     if found < group.count:
         raise _shortfall(play, group, found, problems)
-    if found == group.count or len(able) == 1:
-        return [entry for alike in able for entry in alike][: group.count]
-    return [play.picks.among([alike for alike in able if alike]).pop(0) for _ in range(group.count)]
+    splits = list(islice(_splits(group.count, [len(alike) for alike in able]), MOST_SPLITS))
+    split = play.picks.among(splits, about=(units[0].space, group.kind))
+    return [entry for alike, count in zip(able, split, strict=True) for entry in alike[:count]]
+
+
+def _splits(count: int, sizes: list[int]) -> Iterator[tuple[int, ...]]:
+    """The ways to draw that many from sets of those sizes, drawing on the earliest sets first."""
+    if not sizes:
+        yield ()
+        return
+    for first in range(min(count, sizes[0]), max(count - sum(sizes[1:]), 0) - 1, -1):
+        yield from ((first, *rest) for rest in _splits(count - first, sizes[1:]))
 
 
 def _shortfall(play: Play, group: Group, found: int, problems: Sequence[Problem]) -> Refused:

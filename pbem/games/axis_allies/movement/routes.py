@@ -172,8 +172,8 @@ def _out_of_range(position: Position, unit: Unit, route: Route, needed: int) -> 
     left, stats = position.moves_left(unit), position.stats(unit)
     which = f"this {position.book.label(unit.kind)} has {counted(left, 'move')} left"
     can = which if unit.spent else f"{position.book.plural(unit.kind)} can move {stats.move}"
-    way = f" by way of {', '.join(route[1:-1])}" if 2 < len(route) < 7 else ""
-    reason = f"{route[-1]} is {counted(needed, 'space')} from {route[0]}{way}, and {can}."
+    way = f" via {', '.join(route[1:-1])}" if 2 < len(route) < 10 else ""
+    reason = f"Going from {route[0]} to {route[-1]}{way} takes {counted(needed, 'move')}, and {can}."
     fix = "Choose a nearer space." if left else "Leave it where it is."
     return Problem("out-of-range", reason, fix, "SE-7.1" if stats.domain == "air" else "SE-4.1")
 
@@ -183,7 +183,8 @@ def _not_in_peace(position: Position, unit: Unit, space: str) -> Problem | None:
         reason = f"{space} is neutral, and only a combat move may enter or fly over it."
         return Problem("neutral", reason, "Go another way.", "SE-5.9")
     if position.stats(unit).domain != "air" and position.is_hostile(space):
-        reason = f"The enemy holds {space}, and a noncombat move keeps to friendly spaces."
+        enemy = "Enemy ships are in" if space in position.book.sea else "The enemy holds"
+        reason = f"{enemy} {space}, and a noncombat move keeps to friendly spaces."
         return Problem("not-friendly", reason, "Go another way, or attack it under Combat:.", "SE-15.1")
     return None
 

@@ -29,7 +29,7 @@ def voyage(play: Play, order: forms.Voyage) -> None:
         )
         raise illegal("no-units", f"{owner} has no transport in {order.origin}.", fix)
     if order.holding and not (ships := [ship for ship in ships if _holds(play, ship, order.holding)]):
-        reason = f"No {owner} transport in {order.origin} holds {forms.spell(order.holding)}."
+        reason = f"{owner} has no transport in {order.origin} with just {forms.spell(order.holding)} aboard."
         raise illegal("no-units", reason, "Check its cargo against the board in the report.")
     trials: list[Play] = []
     failures: list[tuple[int, Refused]] = []
@@ -63,7 +63,10 @@ def _holds(play: Play, ship: Unit, force: Force) -> bool:
 
 def sail(play: Play, ship: Unit, legs: Sequence[forms.Leg], sailed: list[forms.Leg]) -> None:
     """Adds each leg to `sailed` as it is carried out."""
-    check_free(play, ship)
+    # In noncombat movement a later line may put the rest of the load ashore (SE-8.6).
+    unloading_still = ship.moved_in == "noncombat" and all(isinstance(leg, forms.Unload) for leg in legs)
+    if not unloading_still:
+        check_free(play, ship)
     for leg in legs:
         if ship.done and not isinstance(leg, forms.Unload):
             rule = "SE-8.2" if isinstance(leg, forms.Sail) else "SE-8.5"
@@ -73,7 +76,7 @@ def sail(play: Play, ship: Unit, legs: Sequence[forms.Leg], sailed: list[forms.L
             ship = play.state.update(ship, ship._replace(moved_in=play.turn.phase))
         elif isinstance(leg, forms.Unload):
             _unload(play, ship, leg)
-            ship = play.state.update(ship, ship._replace(done=True))
+            ship = play.state.update(ship, ship._replace(done=True, moved_in=play.turn.phase))
         elif ship.owner != play.power:
             reason = f"A transport of {ship.owner} sails on its owner's turn."
             raise illegal("not-yours", reason, "Load it now, and unload on a later turn.", "SE-8.9")
