@@ -1,6 +1,7 @@
 """Whole games played through the protocol, with an audit after every step."""
 
 import json
+import re
 import time
 from collections import Counter
 from random import Random
@@ -38,28 +39,44 @@ class Ledger:
     def __init__(self, summary, price):
         self.cash, self.units = dict(summary["cash"]), on_board(summary)
         self.price = price  # of a kind, to a power, now
-        self.unplaced = Counter()  # the IPCs paid for units that are neither placed nor forfeited
+        self.unplaced, self.bill = Counter(), 0
 
     def enter(self, event):
         data = event.data
-        units = (
-            pieces(data["units"])
-            if event.kind in ("placed", "lost", "captured", "undone", "forfeited")
-            else {}
-        )
-        if event.kind == "cash":
-            self.cash[data["power"]] += data["change"]
-            assert self.cash[data["power"]] == data["cash"], f"IPCs unaccounted for before {event}"
-            if data["reason"] in ("purchase", "refund", "undo"):
-                self.unplaced[data["power"]] -= data["change"]
-        elif event.kind == "turn-ended":
-            assert not any(self.unplaced.values()), f"purchases unaccounted for: {self.unplaced}"
-        for (owner, kind), count in units.items():
-            self.units[owner, kind] += {"placed": count, "forfeited": 0}.get(event.kind, -count)
-            if event.kind == "captured":
-                self.units[data["owner"], kind] += count
-            sign = {"placed": -1, "forfeited": -1, "undone": 1}.get(event.kind, 0)
-            self.unplaced[owner] += sign * count * self.price(owner, kind)
+        match event.kind:
+            case "cash":
+                self._pay(**data)
+            case "order" if data["heading"] == "Buy":
+                for count, kind in re.findall(r"(\d+) (\w+?)s?\b", data["text"]):
+                    self.unplaced[data["seat"], kind] += int(count)
+                    self.bill += int(count) * self.price(data["seat"], kind)
+            case "placed":
+                self.units.update(pieces(data["units"]))
+                self.unplaced.subtract(pieces(data["units"]))
+            case "undone":
+                self.units.subtract(pieces(data["units"]))
+                self.unplaced.update(pieces(data["units"]))
+            case "forfeited":
+                self.unplaced.subtract(pieces(data["units"]))
+            case "lost":
+                self.units.subtract(pieces(data["units"]))
+            case "captured":
+                for (owner, kind), count in pieces(data["units"]).items():
+                    self.units[owner, kind] -= count
+                    self.units[data["owner"], kind] += count
+            case "turn-ended":
+                assert not any(self.unplaced.values()), f"purchases unaccounted for: {self.unplaced}"
+                assert not self.bill, f"purchases unaccounted for: {self.bill} IPCs not paid"
+
+    def _pay(self, power, change, reason, cash):
+        self.cash[power] += change
+        assert self.cash[power] == cash, f"IPCs unaccounted for: {power} has {cash} after {reason}"
+        if reason == "purchase":
+            self.bill += change
+        elif reason in ("refund", "undo"):
+            returned = sum(count * self.price(*piece) for piece, count in self.unplaced.items())
+            assert change == returned, f"purchases unaccounted for: {change} IPCs back for {self.unplaced}"
+            self.unplaced.clear()
 
     def check(self, summary):
         assert self.cash == summary["cash"], f"IPCs unaccounted for: {self.cash} != {summary['cash']}"

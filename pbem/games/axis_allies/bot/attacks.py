@@ -35,6 +35,9 @@ def attack(survey: Survey) -> None:
     sorties.raid(survey, muster)
     sorties.fire_rocket(survey)
     sorties.violate_neutral(survey)
+    for target in targets:
+        for clause in _clauses(play, target):
+            draft.add(forms.Attack(target, clause))
 
 
 def _appeal(survey: Survey, space: str) -> float:
@@ -67,19 +70,22 @@ def _give_battle(survey: Survey, muster: Muster, target: str) -> None:
     trial = draft.fork()
     for order in (*orders_for(parties, target), *muster.bombarding(parties)):
         trial.add(order)
-    attackers = [*trial.play.attackers(target), *(landing_at(trial.play, target) if on_land else [])]
-    if chance_against(play, attackers, target) >= needed:
+    if chance_against(play, _committed(trial.play, target), target) >= needed:
         draft.adopt(trial)
-        for clause in _clauses(play, target, attackers):
-            draft.add(forms.Attack(target, clause))
+
+
+def _committed(position: Position, target: str) -> list[Unit]:
+    return position.attackers(target) + (landing_at(position, target) if target in position.book.land else [])
 
 
 def _units(parties: Sequence[Party]) -> list[Unit]:
     return [unit for party in parties for unit in party.units]
 
 
-def _clauses(position: Position, target: str, attackers: Sequence[Unit]) -> list[forms.Clause]:
+def _clauses(position: Position, target: str) -> list[forms.Clause]:
     """Those that cannot be obeyed, such as a retreat from a landing, are dropped as they are added."""
+    if not position.defenders(target) or not (attackers := _committed(position, target)):
+        return []
     if target in position.book.capital.values():
         return [forms.Stance("take at all costs")]
     clauses: list[forms.Clause] = []

@@ -1,6 +1,6 @@
 """Noncombat moves at sea: transports ferry troops to the war, and warships keep them company."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from pbem.games.axis_allies.bot import ways
@@ -95,8 +95,8 @@ def _leave_allied_ships(survey: Survey, zone: str) -> None:
             any(map(survey.draft.add, voyages))
 
 
-def escort(survey: Survey, moored: Collection[int]) -> None:
-    """Each squadron makes for our transports, or with none, for the enemy. The `moored` stay."""
+def escort(survey: Survey) -> None:
+    """Each squadron makes for our transports, or with none, for the enemy."""
     draft, play = survey.draft, survey.draft.play
     charges: dict[str, float] = {}
     for unit in play.state.of(play.power):
@@ -106,7 +106,7 @@ def escort(survey: Survey, moored: Collection[int]) -> None:
         charges[survey.harbour[1]] = charges.get(survey.harbour[1], 0) + 0.2
     pull = ways.attraction(play, charges, 0.6, lambda _, step: step in play.book.sea) or survey.sea_pull
     for zone in filter(play.book.sea.__contains__, draft.spaces()):
-        ships = [u for u in draft.idle(zone, "sea") if not play.stats(u).carries and u.id not in moored]
+        ships = [u for u in draft.idle(zone, "sea") if not play.stats(u).carries]
         if not ships:
             continue
         merits = {}

@@ -4,6 +4,7 @@ from pbem.games.axis_allies.bot import ways
 from pbem.games.axis_allies.bot.strength import defence
 from pbem.games.axis_allies.bot.survey import SAFE, Survey
 from pbem.games.axis_allies.movement.routes import Route
+from pbem.games.axis_allies.placement import usable_complexes
 from pbem.games.axis_allies.units import Unit
 
 TENABLE = 0.6
@@ -51,3 +52,14 @@ def _merit(
     danger = survey.danger(end, defence(play, arriving))
     exposed = danger > TENABLE and not play.complex_in(end)
     return -danger * exposed, pull.get(end, 0)
+
+
+def make_room_for_guns(survey: Survey) -> None:
+    """The bot buys none, but a player that it stands in for may have, and a territory holds one (SE-4.3)."""
+    play = survey.draft.play
+    sites = usable_complexes(play)
+    guns = [unit for site in sites for unit in play.state.at(site) if play.stats(unit).anti_air]
+    bought = sum(count for kind, count in play.turn.bought.items() if play.kind(kind).anti_air)
+    for gun in guns[: max(bought + len(guns) - len(sites), 0)]:
+        ends = ways.surface_routes(play, gun, fighting=False)
+        any(survey.draft.move([gun], end) for end in ends if end not in sites)

@@ -8,7 +8,7 @@ from pbem.games.axis_allies.bot.cargo import passages, peaceful_routes
 from pbem.games.axis_allies.bot.draft import force
 from pbem.games.axis_allies.bot.survey import Survey
 from pbem.games.axis_allies.bot.ways import surface_routes, waters
-from pbem.games.axis_allies.movement.decks import is_airfield
+from pbem.games.axis_allies.movement.decks import nearest_airfield, own_aircraft
 from pbem.games.axis_allies.movement.routes import Route, flights
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.units import Unit
@@ -45,10 +45,16 @@ class Muster:
         """Troops or warships, the cheapest first."""
         parties = []
         for (origin, kind), route in self._marches.get(target, {}).items():
+            if self.play.kind(kind).deck and self._awaits_fighters(origin):
+                continue
             at_sea = origin in self.play.book.sea
             units = self.draft.idle(origin, "sea") if at_sea else self.survey.spare(origin, target)
             parties += [Party([u], via=route[1:-1]) for u in units if u.kind == kind and origin != target]
         return sorted(parties, key=lambda party: self.play.stats(party.units[0]).cost)
+
+    def _awaits_fighters(self, zone: str) -> bool:
+        gone = (unit for unit in own_aircraft(self.play) if unit.path and unit.start == zone)
+        return any(nearest_airfield(self.play, unit) is None for unit in gone)
 
     def shipped(self, target: str, marching: Sequence[Party]) -> list[Party]:
         play, zones = self.play, waters(self.play, target)
@@ -91,12 +97,16 @@ class Muster:
             )
             if aircraft and origin != target:
                 left = play.moves_left(aircraft[0]) - distance[target]
-                if distance[target] <= left or self._field_within(aircraft[0]._replace(space=target), left):
+                arrived = aircraft[0]._replace(space=target, spent=distance[target])
+                # The rules would accept a carrier that might retreat back in time, but it seldom does.
+                based = origin in play.book.land or self._decks_stay(origin)
+                if (based and distance[target] <= left) or nearest_airfield(play, arrived) is not None:
                     parties += [Party([unit]) for unit in aircraft]
         return sorted(parties, key=lambda party: play.moves_left(party.units[0]))
 
-    def _field_within(self, aircraft: Unit, reach: int) -> bool:
-        return any(is_airfield(self.play, route[-1]) for _, route in flights(self.play, aircraft, reach))
+    def _decks_stay(self, zone: str) -> bool:
+        ships = self.play.state.of(self.play.power)
+        return not any(ship.path and ship.start == zone and self.play.stats(ship).deck for ship in ships)
 
     def bombarding(self, parties: Sequence[Party]) -> Iterator[forms.Move]:
         """Moves that bring battleships to a zone that troops land from."""

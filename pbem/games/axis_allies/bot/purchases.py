@@ -13,6 +13,8 @@ from pbem.games.axis_allies.placement import room_to_place, usable_complexes
 from pbem.games.axis_allies.units import Stats
 
 RESEARCH_SHARE = 0.2
+CROWD = 12
+"""With this many troops waiting for ships, more of them would be no use."""
 RICH = 30
 """With less cash than this, nothing goes on research or a complex."""
 
@@ -39,15 +41,19 @@ class _Basket:
     def __init__(self, survey: Survey) -> None:
         self.play = play = survey.draft.play
         self.cash = play.state.cash[play.power]
-        self.room = room_to_place(play)
+        self.sites, self.room = usable_complexes(play), room_to_place(play)
         self.kinds: Counter[str] = Counter()
 
     def cheapest(self, suits: Callable[[Stats], object]) -> str:
         """Empty if no such kind is for sale."""
         play = self.play
         kinds = (kind for kind in play.book.kinds if suits(play.kind(kind)))
-        for_sale = (kind for kind in kinds if not play.book.veto(hooks.BUY, play.state, kind, 1))
-        return min(for_sale, key=lambda kind: play.kind(kind).cost, default="")
+        return min(filter(self._to_be_had, kinds), key=lambda kind: play.kind(kind).cost, default="")
+
+    def _to_be_had(self, kind: str) -> bool:
+        book, state = self.play.book, self.play.state
+        placeable = any(not book.veto(hooks.PLACE, state, kind, site) for site in self.sites)
+        return placeable and not book.veto(hooks.BUY, state, kind, 1)
 
     def take(self, kind: str) -> bool:
         if not kind or self.room == 0 or (price := max(self.play.kind(kind).cost, 1)) > self.cash:
@@ -107,7 +113,10 @@ def _ships(survey: Survey, basket: _Basket) -> None:
     near = [space for space, pull in ways.by_sea(play, {port: 1}, 0.5).items() if pull >= 0.25]
     fleet = [unit for space in near for unit in play.mine(space) if play.stats(unit).domain == "sea"]
     empty = sum(bool(play.stats(ship).carries) and not play.state.passengers(ship) for ship in fleet)
-    wanted = min((_waiting_troops(survey, port) + 3) // 2 - empty, 1 + basket.cash // 20)
+    waiting = _waiting_troops(survey, port)
+    wanted = (waiting + 3) // 2 - empty
+    if waiting < CROWD:
+        wanted = min(wanted, 1 + basket.cash // 20)
     ships = [transport] * wanted if transport else []
 
     carrier, battleship = basket.cheapest(lambda s: s.deck), basket.cheapest(lambda s: s.support)
@@ -125,7 +134,7 @@ def _ships(survey: Survey, basket: _Basket) -> None:
     if danger(zone) <= SEAWORTHY:
         for kind in ships:
             basket.take(kind)
-    elif basket.cash < 2 * RICH and _waiting_troops(survey, port) > 3:
+    elif basket.cash < 2 * RICH and waiting > 3:
         # Ships launched a few at a time would be sunk a few at a time, so save for a fleet.
         basket.cash = 0
 
@@ -133,7 +142,7 @@ def _ships(survey: Survey, basket: _Basket) -> None:
 def _aircraft(survey: Survey, basket: _Basket) -> None:
     play = survey.draft.play
     domains = Counter(play.stats(unit).domain for unit in play.state.of(play.power))
-    stuck = bool(survey.harbour and _waiting_troops(survey, survey.harbour[0]) > 12)
+    stuck = bool(survey.harbour and _waiting_troops(survey, survey.harbour[0]) >= CROWD)
     if stuck or (
         basket.cash >= RICH * 0.8 and domains["air"] * 8 < domains["land"] and survey.whim("air") < 0.4
     ):

@@ -7,7 +7,7 @@ from pbem.games.axis_allies.agenda import suppose_success
 from pbem.games.axis_allies.bot import attacks, fleets, landings, marches, placing, purchases
 from pbem.games.axis_allies.bot.draft import Draft
 from pbem.games.axis_allies.bot.survey import Survey
-from pbem.games.axis_allies.movement.landing import bring_down
+from pbem.games.axis_allies.movement.landing import rescue
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.phases import leave_phase
 from pbem.games.axis_allies.play import Play
@@ -16,11 +16,13 @@ from pbem.games.axis_allies.state import State
 
 
 def _noncombat(survey: Survey) -> None:
-    moored = landings.rescue(survey)
+    # Carriers that must come for their fighters (SE-7.6) are not free for anything else.
+    survey.draft.add(*rescue(survey.draft.play))
     marches.relieve_capitals(survey)
     fleets.ferry(survey)
-    fleets.escort(survey, moored)
+    fleets.escort(survey)
     marches.march(survey)
+    marches.make_room_for_guns(survey)
     landings.land_aircraft(survey)
 
 
@@ -41,10 +43,16 @@ _PLANS: dict[str, Callable[[Survey], None]] = {
 
 
 def turn_orders(book: Rulebook, state: State) -> list[forms.Form]:
-    draft = Draft(Play(book, state, NoDice()))
-    if state.undo and bring_down(draft.play.fork()):
-        # A player's earlier moves may have left aircraft with no way down, which starting again can mend.
-        draft = Draft(Play(book, state.undo, NoDice()), [forms.Undo()])
+    orders = _write(Draft(Play(book, state, NoDice())))
+    at_a_loss = forms.EndTurn(anyway=True)
+    if state.undo and at_a_loss in orders:
+        # A player's earlier orders may have stranded aircraft or purchases, which starting again can mend.
+        afresh = _write(Draft(Play(book, state.undo, NoDice()), [forms.Undo()]))
+        return orders if at_a_loss in afresh else afresh
+    return orders
+
+
+def _write(draft: Draft) -> list[forms.Form]:
     survey = Survey(draft)
     while True:
         phase, written = draft.phase, len(draft.orders)
