@@ -43,6 +43,17 @@ class Reading:
     problems: tuple[Problem, ...] = ()
     chat: tuple[Line, ...] = ()  # taken as small talk; the sender is told, nobody else
     said: tuple[str, ...] = ()  # under `Say:`, for everyone
+    game: str = ""  # the name or number of the game, if a title gives one
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """A dry run of a mail."""
+
+    reading: Reading
+    problems: tuple[Problem, ...]
+    events: tuple["Event", ...] = ()  # for the sender alone
+    supposed: str = ""  # what had to be supposed, for orders that are not due yet
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,13 +131,16 @@ class Game(Protocol[S]):
     def setup(self, dice: Dice) -> Outcome[S]: ...
 
     def read(self, text: str, state: S, seats: Sequence[str]) -> Reading:
-        """Text from the holder of `seats` to orders. The state only tells whose orders they are."""
+        """Text from the holder of `seats` to orders. Nothing secret bears on how it is read."""
 
     def write(self, orders: Sequence[Order]) -> str:
         """Orders as a mail that is ready to edit and send."""
 
     def foresee(self, state: S, submission: Submission) -> Sequence[Problem]:
         """Every problem that no dice could mend, in the orders after the first die too."""
+
+    def preview(self, text: str, state: S, seats: Sequence[str], held: Sequence[Order]) -> Preview:
+        """At any time, out of turn too. `held` is the sender's own orders, and nobody else's."""
 
     def apply(self, state: S, submission: Submission, dice: Dice) -> Outcome[S]:
         """Raises Refused only before the first die; after it, what does not fit is handed back."""

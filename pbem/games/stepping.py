@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pbem.dice.source import Dice, DiceNeeded, NoDice
 from pbem.games.protocol import Game, Order, Outcome, Reading, Submission
-from pbem.games.reading.problems import Refused
+from pbem.games.reading.problems import Refused, worth_telling
 
 S = TypeVar("S")
 
@@ -17,10 +17,8 @@ def numbered(reading: Reading, step: int) -> tuple[Order, ...]:
 
 def take_step(game: Game[S], state: S, reading: Reading, submission: Submission, dice: Dice) -> Outcome[S]:
     """Refuses with every problem at once, and touches `dice` only for orders that cannot be refused."""
-    problems = [*reading.problems, *game.foresee(state, submission)]
-    if problems:
-        first, *others = sorted(problems, key=lambda problem: problem.line.number if problem.line else 0)
-        raise Refused(dict.fromkeys([first, *(problem for problem in others if not problem.knock_on)]))
+    if problems := worth_telling([*reading.problems, *game.foresee(state, submission)]):
+        raise Refused(problems)
     try:
         return game.apply(state, submission, NoDice())
     except DiceNeeded:

@@ -159,7 +159,14 @@ def _judge_mail(post: Post, mail: Mail, progress: _Progress, compare: Compare) -
         else []
     )
     voice = Voice(
-        tuple(member.seats), ticket.step, member, incoming.message_id, incoming.unread, tuple(inside[:50])
+        tuple(member.seats),
+        ticket.step,
+        member,
+        incoming.message_id,
+        incoming.subject,
+        incoming.in_reply_to,
+        incoming.unread,
+        tuple(inside[:50]),
     )
     progress.hearing = hearing = Hearing(post, table, voice)
     if incoming.refusal:

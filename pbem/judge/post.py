@@ -13,7 +13,16 @@ from pbem.store.tables import Letter, Member
 
 log = logging.getLogger(__name__)
 
-DAILY_CAPS = {"no-key": 5, "key-misused": 5, "no-orders": 20, "refusal": 200, "fault": 20, "host-alert": 50}
+DAILY_CAPS = {
+    "no-key": 5,
+    "key-misused": 5,
+    "no-orders": 20,
+    "refusal": 200,
+    "check": 200,
+    "answer": 100,
+    "fault": 20,
+    "host-alert": 50,
+}
 """A forged sender cannot have somebody flooded, and a responder with no telltale headers runs dry."""
 
 

@@ -29,6 +29,7 @@ class Incoming:
     quote: str = field(default="", repr=False)  # our mail, if quoted with no marks: see `typed_inside`
     unread: tuple[str, ...] = ()  # the names of attachments that are neither plain text nor pictures
     automatic: str = ""  # why it must never be answered or played
+    in_reply_to: str = ""
     refusal: str = ""  # a sentence that names the limit it is past; there is then no text
 
 
@@ -46,6 +47,7 @@ def read_mail(raw: bytes) -> Incoming:
         sender=sender,
         subject=subject,
         message_id=_message_id(headers.first("message-id")),
+        in_reply_to=_message_id(headers.first("in-reply-to")),
         tags=_tags(headers),
         headers=headers.block,
         automatic=why_automatic(headers, sender, subject),

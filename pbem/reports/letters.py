@@ -57,7 +57,11 @@ def _render(session: Session, letter: Letter, plus_addressing: bool) -> Rendered
             "is_gm": member.is_gm,
             "key_in_subject": not plus_addressing,
         }
-        if letter.template == "opening":
+        if "orders" in context.get("queries", ()):
+            context["secret_orders"] = table.game.write(
+                [o for o in table.held_orders() if o.seat in member.seats]
+            )
+        if letter.template == "opening" or "help" in context.get("queries", ()):
             context["sample"] = table.game.sample(table.state, member.seats[0]) if member.seats else ""
     return render(f"notices/{letter.template}", context)
 

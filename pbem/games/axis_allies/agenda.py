@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pbem.games.axis_allies.capture import capture
 from pbem.games.axis_allies.combat import battle, raids, tactics
 from pbem.games.axis_allies.combat.defence import ask_defenders
-from pbem.games.axis_allies.economy import roll_research
+from pbem.games.axis_allies.economy import discover, roll_research
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.landing import land_defenders, note_decks_owed
 from pbem.games.axis_allies.orders import forms
@@ -38,13 +38,14 @@ def settle(play: Play) -> None:
             _strike_off(play, engagement)
 
 
-def suppose_success(play: Play) -> None:
+def suppose_success(play: Play, breakthroughs: bool = True) -> None:
     """Settles the agenda as well as it could go, with no dice: every technology, and no losses."""
     play.turn.question = None
     while play.turn.agenda:
         engagement = _next(play)
-        if engagement.kind == "research":
-            play.state.tech[play.power] = tuple(play.book.technologies)
+        if engagement.kind == "research" and breakthroughs:
+            for name in [name for name in play.book.technologies if name not in play.state.tech[play.power]]:
+                discover(play, name)
         elif engagement.kind == "passing":
             capture(play, engagement.space)
         elif engagement.kind == "battle":

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from pbem.dice.source import Purpose
 from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.checks import check_cash
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.placement import room_to_place
+from pbem.games.axis_allies.placement import check_destination, room_to_place
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.state import Engagement
 from pbem.games.reading.problems import Problem, illegal
@@ -32,6 +33,7 @@ def research(play: Play, order: forms.Research) -> None:
         reason = f"That research costs {order.dice * price} IPCs, and {play.power} has {cash}."
         raise illegal("cannot-afford", reason, f"Each die costs {price}: roll fewer.", "SE-3.1")
     play.credit(play.power, -order.dice * price, "research")
+    play.turn.researched = order.dice * price
     play.turn.agenda = (Engagement("research", dice=order.dice),)
 
 
@@ -48,14 +50,19 @@ def roll_research(play: Play, attempt: Engagement) -> None:
             name = table[roll.faces[0] - 1]
             play.report("technology", power=power, roll=roll.number, name=name, new=name not in known)
             if name not in known:
-                play.state.tech[power] = (*known, name)
+                discover(play, name)
+
+
+def discover(play: Play, technology: str) -> None:
+    play.state.tech[play.power] += (technology,)
+    play.turn.discovered += (technology,)
 
 
 def cancel_purchase(play: Play) -> None:
     """A mail's purchase replaces an earlier mail's."""
     if play.turn.bought:
         play.credit(play.power, play.turn.paid, "refund")
-        play.turn.bought, play.turn.paid = {}, 0
+        play.turn.bought, play.turn.paid, play.turn.destined = {}, 0, ()
 
 
 def buy(play: Play, order: forms.Buy) -> None:
@@ -77,6 +84,10 @@ def buy(play: Play, order: forms.Buy) -> None:
         prices = " + ".join(f"{play.book.some(n, k)} at {play.kind(k).cost}" for k, n in wanted.items())
         reason = f"That costs {cost} IPCs ({prices}), and {play.power} has {cash}."
         raise illegal("cannot-afford", reason, f"Spend at least {cost - cash} less.", "SE-3.12")
+    if order.space:
+        for kind in wanted:
+            check_destination(play, kind, order.space)
+        play.turn.destined += tuple((kind, order.space) for kind in wanted.elements())
     play.echo(order)
     play.credit(play.power, -cost, "purchase")
     play.turn.bought, play.turn.paid = dict(bought), play.turn.paid + cost
@@ -92,14 +103,14 @@ def _check_complexes_left(play: Play, wanted: int) -> None:
 
 
 def check_purchase(play: Play) -> Iterable[Problem]:
-    """Buying more than can be placed is legal (SE-3.13), so this only warns."""
+    """Buying more than can be placed is legal (SE-3.13), so that only warns."""
     units = sum(count for kind, count in play.turn.bought.items() if not play.kind(kind).produces)
     room = room_to_place(play)
     if room is not None and units > room:
         play.warn(
             f"Your complexes can place {room} of these {units} units. The rest would be lost (SE-16.8)."
         )
-    return ()
+    return check_cash(play)
 
 
 def collect_income(play: Play) -> None:

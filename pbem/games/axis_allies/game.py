@@ -5,19 +5,20 @@ from functools import lru_cache, partial
 
 from pbem.dice.source import Dice, NoDice
 from pbem.games.axis_allies import cases, hooks, setup, state, turn, view
-from pbem.games.axis_allies.combat.defence import battles_ahead
-from pbem.games.axis_allies.decisions import open_decisions
+from pbem.games.axis_allies.decisions import open_decisions, question_id, turn_id
 from pbem.games.axis_allies.intake import take_orders
-from pbem.games.axis_allies.orders.reader import Sender, read_canonical, read_orders
+from pbem.games.axis_allies.orders.reader import read_canonical
 from pbem.games.axis_allies.orders.writer import write_orders
-from pbem.games.axis_allies.phases import begin_turn
+from pbem.games.axis_allies.phases import phase_number
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.preview import account, skip_to
 from pbem.games.axis_allies.primer import sample_turns
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.state import State
-from pbem.games.protocol import BadSetup, Data, Decision, Order, Outcome, Reading, Submission
-from pbem.games.reading.problems import Problem, Refused
+from pbem.games.axis_allies.understanding import understand
+from pbem.games.protocol import BadSetup, Data, Decision, Order, Outcome, Preview, Reading, Submission
+from pbem.games.reading.problems import Problem, Refused, worth_telling
 
 
 class AxisAllies:
@@ -37,11 +38,17 @@ class AxisAllies:
         return Outcome(play.state, tuple(play.events))
 
     def read(self, text: str, state: State, seats: Sequence[str]) -> Reading:
-        position, question = Position(self.book, state), state.turn.question
-        asked = tuple(seat for seat in seats if question and seat in question.seats)
-        battles = [state.turn.battle.space] if state.turn.battle else battles_ahead(position)
-        theirs = [space for space in battles if any(unit.owner in asked for unit in state.at(space))]
-        return read_orders(self.book, text, Sender(tuple(seats), position.power, asked, tuple(theirs)))
+        return understand(
+            Position(self.book, state), text, seats, lambda orders: self._problems(state, orders)
+        )
+
+    def _in_time(self, state: State, orders: Sequence[Order], held: Sequence[Order] = ()) -> Submission:
+        return Submission(tuple(orders), tuple(held), frozenset({turn_id(state), question_id(state)}))
+
+    def _problems(
+        self, state: State, orders: Sequence[Order], held: Sequence[Order] = ()
+    ) -> Sequence[Problem]:
+        return self.foresee(state, self._in_time(state, orders, held))
 
     def write(self, orders: Sequence[Order]) -> str:
         return write_orders((order.seat, self._form(order.text)) for order in orders)
@@ -49,6 +56,19 @@ class AxisAllies:
     def foresee(self, state: State, submission: Submission) -> Sequence[Problem]:
         play, new, problems = self._begin(state, submission, NoDice())
         return [*problems, *turn.rehearse(play, new)]
+
+    def preview(self, text: str, state: State, seats: Sequence[str], held: Sequence[Order]) -> Preview:
+        reading, supposed = self.read(text, state, seats), ""
+        moving = [order.seat for order in reading.orders if self._form(order.text).phase]
+        if moving and moving[0] != state.turn.power and not state.winner:
+            state, held = state.copy(), [order for order in held if not self._form(order.text).phase]
+            skip_to(Position(self.book, state), moving[0])
+            supposed = f"the next turn of {state.turn.power}, with the board as it is now"
+            reading = self.read(text, state, seats)
+        problems = self._problems(state, reading.orders, held)
+        play, new, _ = self._begin(state, self._in_time(state, reading.orders, held), NoDice())
+        events = tuple(account(play, new, problems))
+        return Preview(reading, worth_telling([*reading.problems, *problems]), events, supposed)
 
     def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
         play, new, problems = self._begin(state, submission, dice)
@@ -91,18 +111,12 @@ class AxisAllies:
 
     def sample(self, state: State, seat: str) -> str:
         position = Position(self.book, state.copy())
-        begin_turn(position, seat)
-        answers = frozenset(decision.id for decision in open_decisions(position))
+        if seat != position.power or phase_number(position):
+            skip_to(position, seat)
         mails = (write_orders((seat, form) for form in orders) for orders in sample_turns(position))
+        start = position.state
         return next(
-            (
-                mail
-                for mail in mails
-                if not self.foresee(
-                    position.state, Submission(self.read(mail, position.state, [seat]).orders, (), answers)
-                )
-            ),
-            "",
+            (mail for mail in mails if not self._problems(start, self.read(mail, start, [seat]).orders)), ""
         )
 
     dump = staticmethod(state.dump)

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from pbem.games.axis_allies.checks import check_titles
 from pbem.games.axis_allies.combat import defence
 from pbem.games.axis_allies.combat.clauses import check_clauses
 from pbem.games.axis_allies.decisions import question_id, turn_id
@@ -29,8 +30,9 @@ def take_orders(
         )
     play.secrets = [given for given in held if isinstance(given.form, forms.Attack | forms.Defend)]
     play.queue = [given for given in held if given not in play.secrets]
-    for_turn = [given for given in new if not isinstance(given.form, forms.Defend | forms.Answer)]
-    problems = defence.take_standing_orders(play, new, _destinations(for_turn))
+    apart = forms.Defend | forms.Answer | forms.Title | forms.Treasury
+    for_turn = [given for given in new if not isinstance(given.form, apart)]
+    problems = [*defence.take_standing_orders(play, new, _destinations(for_turn)), *check_titles(play, new)]
     if problem := _not_now(play, for_turn, seen):
         problems.append(problem)
         for_turn = []
@@ -45,7 +47,7 @@ def take_orders(
 
 def _destinations(orders: Sequence[Given]) -> Iterator[str]:
     for _, form in orders:
-        match form:
+        match form.order if isinstance(form, forms.If) else form:
             case forms.Move(destination=space) | forms.Place(space=space) | forms.Land(zone=space):
                 yield space
             case forms.Voyage(legs=legs):
@@ -92,10 +94,10 @@ def _take_clauses(
     play: Play, new: Sequence[Given], for_turn: list[Given], problems: list[Problem], seen: Container[str]
 ) -> list[Given]:
     """The attacker's answer in a paused battle. Gives the orders that are for after the battles."""
-    this_turn = next(
+    ending = next(
         (n for n, (_, form) in enumerate(for_turn) if isinstance(form, forms.EndTurn)), len(for_turn)
     )
-    clauses = [given for given in for_turn[:this_turn] if isinstance(given.form, forms.Attack)]
+    clauses = [given for given in for_turn[:ending] if isinstance(given.form, forms.Attack)]
     answered = any(_is_answer(play, form, "attacker") for _, form in new)
     if clauses and question_id(play.state) not in seen:
         problems.append(late(clauses[0].order.line))
@@ -172,7 +174,7 @@ def _enqueue(play: Play, orders: list[Given]) -> None:
         play.queue += orders
         return
     names = [phase.name for phase in phases(play)]
-    ours, theirs = _this_turn(orders), _this_turn(play.queue)
+    ours, theirs = this_turn(orders), this_turn(play.queue)
     renewed = {form.phase for _, form in ours}
     kept = [given for given in theirs if given.form.phase not in renewed]
     merged = sorted([*kept, *ours], key=lambda given: names.index(given.form.phase or names[0]))
@@ -182,7 +184,7 @@ def _enqueue(play: Play, orders: list[Given]) -> None:
     play.queue = queue
 
 
-def _this_turn(orders: Sequence[Given]) -> list[Given]:
+def this_turn(orders: Sequence[Given]) -> list[Given]:
     ends = (n + 1 for n, (_, form) in enumerate(orders) if isinstance(form, forms.EndTurn))
     return list(orders[: next(ends, len(orders))])
 
@@ -190,7 +192,7 @@ def _this_turn(orders: Sequence[Given]) -> list[Given]:
 def _clauses_with_their_moves(orders: list[Given]) -> list[Given]:
     """A Battle line may stand anywhere in its turn's orders."""
     arranged: list[Given] = []
-    while turn := _this_turn(orders[len(arranged) :]):
+    while turn := this_turn(orders[len(arranged) :]):
         clauses = [given for given in turn if isinstance(given.form, forms.Attack)]
         rest = [given for given in turn if given not in clauses]
         last = max((n + 1 for n, (_, form) in enumerate(rest) if form.phase == "combat"), default=0)

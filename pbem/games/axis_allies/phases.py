@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pbem.games.axis_allies import economy, hooks, placement
+from pbem.games.axis_allies.checks import check_forces
 from pbem.games.axis_allies.combat.clauses import check_clauses
 from pbem.games.axis_allies.movement import declaration, landing, moves, voyages
 from pbem.games.axis_allies.orders import forms
@@ -12,7 +13,7 @@ from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.state import Turn
 from pbem.games.axis_allies.victory import check_victory
-from pbem.games.reading.problems import Problem
+from pbem.games.reading.problems import Problem, Refused
 
 
 def _nothing(play: Play) -> None:
@@ -34,9 +35,14 @@ class Phase:
     barred: Problem | None = None  # why it is skipped this turn
 
 
+def _noted(play: Play, check: forms.Checked) -> None:
+    """It is compared once the phase's orders are all in."""
+
+
 def _check_combat(play: Play) -> Iterator[Problem]:
     yield from declaration.check_combat_moves(play)
     yield from check_clauses(play, play.secrets)
+    yield from check_forces(play)
 
 
 def _check_noncombat(play: Play) -> Iterator[Problem]:
@@ -58,6 +64,13 @@ def _check_aircraft(play: Play) -> Iterable[Problem]:
 
 
 def _end_turn(play: Play, order: forms.EndTurn) -> None:
+    try:
+        trial = play.fork()
+        placement.place_destined(trial)
+        play.adopt(trial)
+    except Refused:
+        if not order.anyway:
+            raise
     play.echo(order)
     landing.land_everything(play, order.anyway)
     placement.forfeit_unplaced(play, order.anyway)
@@ -72,11 +85,17 @@ _MOVES: dict[type, Callable[[Play, Any], None]] = {
 
 PHASES = (
     Phase("research", "Research", {forms.Research: economy.research}, one_mail=True),
-    Phase("buy", "Buying", {forms.Buy: economy.buy}, economy.cancel_purchase, economy.check_purchase),
+    Phase(
+        "buy",
+        "Buying",
+        {forms.Buy: economy.buy, forms.Cash: _noted},
+        economy.cancel_purchase,
+        economy.check_purchase,
+    ),
     Phase(
         "combat",
         "Combat movement",
-        _MOVES | {forms.Attack: lambda play, _: play.secrets.append(play.in_hand)},
+        _MOVES | {forms.Attack: lambda play, _: play.secrets.append(play.in_hand), forms.Forces: _noted},
         check=_check_combat,
         close=declaration.declare_combat,
         one_mail=True,

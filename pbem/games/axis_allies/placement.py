@@ -1,5 +1,6 @@
 """Placing bought units (SE-16)."""
 
+from collections import Counter
 from dataclasses import replace
 
 from pbem.games.axis_allies import hooks
@@ -38,14 +39,59 @@ def room_to_place(position: Position) -> int | None:
 
 
 def place(play: Play, order: forms.Place) -> None:
-    play.echo(order)
+    order = replace(order, force=_counted_out(play, order))
+    if order.force:
+        play.echo(order)
     factories = usable_complexes(play)
     for group in order.force:
         _check_bought(play, group)
         _check_ground(play, group.kind, order.space)
+        if play.kind(group.kind).domain == "sea" and play.is_hostile(order.space):
+            raise illegal(
+                "hostile-zone", f"There are enemy ships in {order.space}.", "Use another zone.", "SE-16.5"
+            )
         for _ in range(group.count):
             _place_one(play, group.kind, order, factories)
         play.report("placed", space=order.space, units={play.power: {group.kind: group.count}})
+
+
+def _counted_out(play: Play, order: forms.Place) -> forms.Force:
+    """ "The rest" is what has no place named elsewhere and suits the space."""
+    left = Counter(play.turn.bought) - Counter(kind for kind, _ in play.turn.destined)
+    for _, form in (
+        (*play.run[play.run.index(play.in_hand) + 1 :], *play.queue) if play.in_hand in play.run else ()
+    ):
+        if isinstance(form, forms.Place):
+            left -= Counter({group.kind: max(group.count, 0) for group in form.force})
+        elif isinstance(form, forms.EndTurn):
+            break
+    if order.force:
+        return tuple(replace(g, count=left[g.kind] or 1) if g.count == forms.ALL else g for g in order.force)
+    at_sea, has_complex = order.space in play.book.sea, bool(play.complex_in(order.space))
+    suited = [
+        kind
+        for kind in play.book.kinds
+        if left[kind] and (play.kind(kind).domain == "sea") == at_sea
+        if at_sea or play.kind(kind).produces != has_complex
+    ]
+    # With none that suit, the first of them shows why.
+    return tuple(forms.Group(kind, left[kind]) for kind in suited or list(left)[:1])
+
+
+def check_destination(play: Play, kind: str, space: str) -> None:
+    """For a unit bought with its place named. A hostile zone may be cleared in time."""
+    _check_ground(play, kind, space)
+    if play.kind(kind).produces:
+        _check_site(play, space)
+    else:
+        _sources(play, forms.Place((), space), usable_complexes(play))
+
+
+def place_destined(play: Play) -> None:
+    """As the turn ends, for those that no Place order has sent elsewhere."""
+    for (kind, space), count in Counter(play.turn.destined).items():
+        if left := min(count, play.turn.bought.get(kind, 0)):
+            place(play, forms.Place((forms.Group(kind, left),), space))
 
 
 def _check_bought(play: Play, group: forms.Group) -> None:
@@ -66,8 +112,6 @@ def _check_ground(play: Play, kind: str, space: str) -> None:
     if at_sea and not ship:
         reason = f"New {play.book.plural(kind)} cannot be placed at sea, even on a ship."
         raise illegal("wrong-terrain", reason, "Name a territory with a complex.", "SE-16.6")
-    if ship and play.is_hostile(space):
-        raise illegal("hostile-zone", f"There are enemy ships in {space}.", "Use another zone.", "SE-16.5")
 
 
 def _place_one(play: Play, kind: str, order: forms.Place, factories: dict[str, Unit]) -> None:
@@ -84,6 +128,9 @@ def _place_one(play: Play, kind: str, order: forms.Place, factories: dict[str, U
     play.book.enforce(hooks.PLACE, play.state, kind, source)
     unit = play.state.add(kind, play.power, order.space)
     play.state.update(unit, unit._replace(new=True, done=True, built=stats.produces))
+    if (kind, order.space) in (destined := list(play.turn.destined)):
+        destined.remove((kind, order.space))
+        play.turn.destined = tuple(destined)
     play.turn.bought[kind] -= 1
     if not play.turn.bought[kind]:
         del play.turn.bought[kind]

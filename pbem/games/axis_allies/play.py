@@ -50,6 +50,8 @@ class Play(Position):
         self.rolled = False
         self.events: list[Event] = []
         self.queue: list[Given] = []  # still to be carried out
+        self.run: Sequence[Given] = ()  # the orders for the phase in hand
+        self.stopped: Sequence[Given] = ()  # those after a `stop here`
         self.secrets: list[Given] = []  # battle clauses and standing orders, oldest first
         self.used: list[Order] = []
         self.picks = Picks()

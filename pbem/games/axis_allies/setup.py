@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pbem.games.axis_allies.orders.grammar import Grammar
+from pbem.games.axis_allies.orders.phrase import Doubts, Phrase
+from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.phases import begin_turn, phase_number
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.state import State, Turn
 from pbem.games.axis_allies.units import Tally, Unit
 from pbem.games.protocol import BadSetup
-from pbem.games.reading.problems import Refused
+from pbem.games.reading.problems import Refused, unreadable
 
 _EXAMPLE = "UK: 1 battleship; USA: 1 transport, 2 infantry"
 
@@ -31,13 +32,20 @@ def empty_board(book: Rulebook) -> Position:
 def read_stack(book: Rulebook, space: str, text: str) -> Tally:
     counts: Tally = {}
     for part in filter(str.strip, text.split(";")):
-        words = Grammar(book, part)
+        name, colon, units = part.partition(":")
+        power = book.power_names.meanings(name)
+        phrase = Phrase(book, read_terms(book, units, buying=True), doubts := Doubts(), _EXAMPLE)
         try:
-            if not (power := book.power_names.take(words)):
-                raise words.puzzled("a power", _EXAMPLE)
-            words.need(":", example=_EXAMPLE)
-            force = words.force(_EXAMPLE)
-            words.finish(_EXAMPLE)
+            if not power or not colon:
+                raise unreadable(
+                    "unreadable", "I expected a power and a colon first.", f"Write it like: {_EXAMPLE}"
+                )
+            force = phrase.exact_force()
+            phrase.finish()
+            if doubts.met:
+                raise unreadable(
+                    "unreadable", f"{doubts.met[0].what} could be several units.", "Write it in full."
+                )
         except Refused as refusal:
             raise BadSetup(f"The units in {space}: {refusal}") from refusal
         for group in force:

@@ -70,6 +70,9 @@ class Turn:
     held_at_start: dict[str, str]  # SE-2.5
     bought: dict[str, int] = field(default_factory=dict)  # and not yet placed
     paid: int = 0
+    researched: int = 0  # IPCs
+    discovered: tuple[str, ...] = ()
+    destined: tuple[tuple[str, str], ...] = ()  # kind and space, for each unit bought with its place named
     placed: dict[str, int] = field(default_factory=dict)  # by the territory whose complex made them
     agenda: tuple[Engagement, ...] = ()
     fronts: tuple[str, ...] = ()  # every space with a battle this turn, fought or not

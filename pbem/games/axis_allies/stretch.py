@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import takewhile
 
+from pbem.games.axis_allies.conditions import settle_conditions
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.phases import Phase, leave_phase, phase_number, phases
 from pbem.games.axis_allies.play import Given, Picks, Play
@@ -73,10 +74,16 @@ def _attempt(start: Play, plan: dict[int, int]) -> Stretch:
             leave_phase(play)
         elif not play.queue:
             break
+        elif _conditions_are_due(play):
+            for trouble, given in settle_conditions(play):
+                stretch.fail(trouble, given)
         elif problem := _out_of_place(play, play.queue[0]):
             stretch.fail(problem, play.queue.pop(0))
         elif isinstance(play.queue[0].form, forms.Undo):
             _undo(play)
+        elif isinstance(play.queue[0].form, forms.Stop):
+            play.used.append(play.queue[0].order)
+            play.stopped, play.queue = play.queue[1:], []
         else:
             play.state.undo = play.state.undo or play.state.copy()
             if play.queue[0].form.phase == phase.name:
@@ -84,6 +91,14 @@ def _attempt(start: Play, plan: dict[int, int]) -> Stretch:
             else:
                 leave_phase(play)
     return stretch
+
+
+def _conditions_are_due(play: Play) -> bool:
+    this_turn = takewhile(lambda given: not isinstance(given.form, forms.EndTurn), play.queue)
+    names = [phase.name for phase in phases(play)]
+    return phase_number(play) > names.index("combat") and any(
+        isinstance(form, forms.If) for _, form in this_turn
+    )
 
 
 def _out_of_place(play: Play, given: Given) -> Problem | None:
@@ -116,6 +131,7 @@ def _carry_out(stretch: Stretch, phase: Phase) -> None:
     )
     run = run[:1] if isinstance(run[0].form, forms.EndTurn) else run
     del play.queue[: len(run)]
+    play.run = run
     phase.start(play)
     for given in run:
         trial = play.fork()

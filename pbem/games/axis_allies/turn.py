@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 from pbem.games.axis_allies.agenda import settle, suppose_success
+from pbem.games.axis_allies.checks import check_treasury
+from pbem.games.axis_allies.combat.defence import announce_battles
+from pbem.games.axis_allies.intake import this_turn
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.writer import write_orders
 from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.stretch import best_stretch
 from pbem.games.protocol import Event, HandBack
-from pbem.games.reading.problems import Problem, Refused
+from pbem.games.reading.problems import Problem, Refused, worth_telling
 
 
 def run(play: Play, new: Sequence[Given]) -> list[HandBack]:
@@ -20,12 +24,12 @@ def run(play: Play, new: Sequence[Given]) -> list[HandBack]:
             settle(play)
             continue
         stretch = best_stretch(play)
-        if stretch.misfit and not play.rolled and stretch.misfit in new:
+        if stretch.misfit and not play.rolled and any(stretch.misfit.order == order for order, _ in new):
             raise Refused(stretch.problems)
         if stretch.misfit:
-            cut = play.queue.index(stretch.misfit)
+            cut = [order for order, _ in play.queue].index(stretch.misfit.order)
             returned[:0], play.queue = play.queue[cut:], play.queue[:cut]
-            problems[:0] = [problem for problem in stretch.problems if problem not in problems]
+            problems[:0] = stretch.problems
             continue
         play.adopt(stretch.play)
         if not play.turn.agenda:
@@ -34,11 +38,9 @@ def run(play: Play, new: Sequence[Given]) -> list[HandBack]:
         play.warn("The game ended before the rest of your orders.", play.queue[0].order.seat)
         play.queue = []
     _acknowledge_secrets(play, new)
-    if not returned:
+    if not (returned := [*play.stopped, *returned]):
         return []
-    first, *others = problems
-    reasons = (first, *(problem for problem in others if not problem.knock_on))
-    return [HandBack(returned[0].order.seat, tuple(given.order for given in returned), reasons)]
+    return [HandBack(returned[0].order.seat, tuple(order for order, _ in returned), worth_telling(problems))]
 
 
 def _acknowledge_secrets(play: Play, new: Sequence[Given]) -> None:
@@ -48,29 +50,38 @@ def _acknowledge_secrets(play: Play, new: Sequence[Given]) -> None:
         play.events.append(Event("kept", {"text": text}, (kept[0].order.seat,)))
 
 
-def rehearse(play: Play, new: Sequence[Given]) -> list[Problem]:
-    """The problems that remain if every die goes the sender's way. No dice could mend those."""
+def rehearse(play: Play, new: Sequence[Given], hopeful: bool = True) -> list[Problem]:
+    """The problems that remain if every die goes the sender's way. No dice could mend those.
+
+    Unless `hopeful`, research fails, and problems that luck might mend are given too.
+    """
     # Another seat's waiting orders are secret, so no refusal may hang on them.
     if not any(given in new for given in play.queue):
-        return []
+        play.queue = []
     problems: list[Problem] = []
-    lucky = False
-    while play.queue and not play.state.winner:
+    trail, lucky, lines = [Position(play.book, play.state.copy())], False, {order.line for order, _ in new}
+    while (play.queue or (play.turn.agenda and len(trail) > 1)) and not play.state.winner:
         if play.turn.agenda:
-            suppose_success(play)
+            announce_battles(play)
+            suppose_success(play, breakthroughs=hopeful)
             lucky = True
             # What the next power can do depends on too much.
-            end = next(
-                (n + 1 for n, (_, form) in enumerate(play.queue) if isinstance(form, forms.EndTurn)), None
-            )
-            play.queue = play.queue[:end]
+            play.queue = this_turn(play.queue)
+            trail.append(Position(play.book, play.state.copy()))
         stretch = best_stretch(play)
-        lines = {given.order.line for given in new}
-        problems += [p for p in stretch.problems if p.line in lines and not (lucky and _may_mend(play, p))]
+        found = [problem for problem in stretch.problems if problem.line in lines]
+        problems += [p for p in found if not (hopeful and lucky and _may_mend(play, p))]
         if lucky and any(problem.code == "cannot-afford" for problem in stretch.problems):
-            break
+            return problems
         play.adopt(stretch.play)
-    return problems
+        trail.append(Position(play.book, play.state.copy()))
+    return problems + [problem for given in _first_turn(new) for problem in check_treasury(given, trail)]
+
+
+def _first_turn(orders: Sequence[Given]) -> Sequence[Given]:
+    """With what is written after its End turn, up to the next turn's first order."""
+    ended = len(this_turn(orders))
+    return orders[: next((n for n in range(ended, len(orders)) if orders[n].form.phase), len(orders))]
 
 
 def _may_mend(play: Play, problem: Problem) -> bool:

@@ -5,7 +5,18 @@ from dataclasses import dataclass
 
 from pbem.dice.source import Dice, Purpose
 from pbem.games.open_table.orders import EXAMPLE, SEALED, read_orders, read_roll, sealed_words
-from pbem.games.protocol import BadSetup, Choice, Data, Decision, Event, Order, Outcome, Reading, Submission
+from pbem.games.protocol import (
+    BadSetup,
+    Choice,
+    Data,
+    Decision,
+    Event,
+    Order,
+    Outcome,
+    Preview,
+    Reading,
+    Submission,
+)
 from pbem.games.reading.problems import Problem, Refused, late
 from pbem.games.reading.words import listed
 
@@ -39,6 +50,10 @@ class OpenTable:
     def foresee(self, state: State, submission: Submission) -> Sequence[Problem]:
         sealed = [order for order in submission.orders if sealed_words(order)]
         return [late(order.line) for order in sealed if state.decision not in submission.answers]
+
+    def preview(self, text: str, state: State, seats: Sequence[str], held: Sequence[Order]) -> Preview:
+        reading = self.read(text, state, seats)
+        return Preview(reading, reading.problems)
 
     def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
         if problems := self.foresee(state, submission):

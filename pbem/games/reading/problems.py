@@ -47,6 +47,12 @@ class Refused(Exception):
         super().__init__(" ".join(problem.message for problem in self.problems))
 
 
+def worth_telling(problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    """In the order of their lines, without those that may only follow from an earlier one."""
+    ordered = sorted(problems, key=lambda problem: problem.line.number if problem.line else 0)
+    return tuple(dict.fromkeys(problem for n, problem in enumerate(ordered) if not (n and problem.knock_on)))
+
+
 def illegal(code: str, reason: str, fix: str, rule: str = "", *, knock_on: bool = False) -> Refused:
     return Refused([Problem(code, reason, fix, rule, knock_on=knock_on)])
 

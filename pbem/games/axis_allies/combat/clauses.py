@@ -47,7 +47,7 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
                 ship for ship in support.able_to_support(play, (u.space for u in cargo)) if ship not in firing
             ]
             ships = support.named_ships([clause], able)
-            if len(ships) < sum(group.count for group in force):
+            if len(ships) < sum(max(group.count, 1) for group in force):
                 few = f"Only {len(ships)}" if ships else "None"
                 reason = (
                     f"{few} of those ships can fire on {space}. A battleship must be in the zone "

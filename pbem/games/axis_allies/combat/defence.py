@@ -123,11 +123,15 @@ def ask_defenders(play: Play) -> None:
         play.turn.question = Question(
             "defender", tuple(power for power in play.book.powers if power in seats)
         )
-        for space in battles_ahead(play):
-            attackers = [
-                *play.attackers(space),
-                *(landing_at(play, space) if space in play.book.land else []),
-            ]
-            play.report(
-                "declared", space=space, attackers=tally(attackers), defenders=tally(play.defenders(space))
-            )
+        announce_battles(play)
+
+
+def announce_battles(play: Play) -> None:
+    for space in battles_ahead(play):
+        attackers = [
+            *play.attackers(space),
+            *(landing_at(play, space) if space in play.book.land else []),
+        ]
+        play.report(
+            "declared", space=space, attackers=tally(attackers), defenders=tally(play.defenders(space))
+        )

@@ -115,10 +115,9 @@ def _is_due(position: Position, battle: Battle, order: forms.Retreat) -> bool:
     match order.when:
         case "round":
             return battle.round >= order.number
-        case "attackers":
-            return len(position.attackers(battle.space)) <= order.number
-        case "defenders":
-            return len(position.defenders(battle.space)) <= order.number
+        case "attackers" | "defenders":
+            side = position.attackers if order.when == "attackers" else position.defenders
+            return sum(order.kind in ("", unit.kind) for unit in side(battle.space)) <= order.number
     return True
 
 

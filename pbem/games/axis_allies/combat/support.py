@@ -26,7 +26,7 @@ def named_ships(clauses: Iterable[forms.Bombard], able: list[Unit]) -> list[Unit
             fit = [
                 s for s in able if s.kind == group.kind and clause.origin in ("", s.space) and s not in chosen
             ]
-            chosen += fit[: group.count]
+            chosen += fit if group.count == forms.ALL else fit[: group.count]
     return chosen
 
 

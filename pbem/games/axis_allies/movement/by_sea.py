@@ -31,6 +31,7 @@ def _one_voyage(play: Play, order: forms.Move, group: Group) -> int:
     fits: dict[int, list[tuple[forms.Voyage, int, Play]]] = {}
     problems: list[Problem] = []
     fleet = [ship for zone in sorted(play.state.stacks) for ship in transports_in(play, zone)]
+    fleet = [ship for ship in fleet if order.ship in ("", ship.space)]
     for ship in fleet:
         for legs, count in _passages(play, ship, order, group):
             trial = play.fork()

@@ -1,33 +1,46 @@
 """Orders that move units by their own power, and raids and rockets."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pbem.games.axis_allies.movement.by_sea import find_voyages
 from pbem.games.axis_allies.movement.decks import is_airfield, nearest_airfield, nearest_deck, own_aircraft
+from pbem.games.axis_allies.movement.forces import counted_out, survivors
 from pbem.games.axis_allies.movement.landing import check_landing_place
 from pbem.games.axis_allies.movement.pieces import check_free, choose, own_units, travel
-from pbem.games.axis_allies.movement.routes import Route, flights, length, routes, safest_flight, spread
+from pbem.games.axis_allies.movement.routes import (
+    ANY_DISTANCE,
+    Route,
+    flights,
+    length,
+    routes,
+    safest_flight,
+    spread,
+)
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.forms import Group
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.units import Unit
-from pbem.games.reading.problems import Problem, ambiguous, illegal
+from pbem.games.reading.problems import Problem, Refused, ambiguous, illegal
 from pbem.games.reading.words import listed
 
 
 def move(play: Play, order: forms.Move) -> None:
+    if order.survivors:
+        _send_survivors(play, order)
+        return
+    order = replace(order, force=counted_out(play, order.force, order.origin))
     at_sea = [space in play.book.sea for space in (order.origin, order.destination)]
     troops = tuple(group for group in order.force if play.kind(group.kind).domain == "land")
-    shipped = troops if order.by_sea or any(at_sea) else ()
+    shipped = troops if troops and (order.by_sea or any(at_sea) or _is_overseas(play, order)) else ()
     rest = tuple(group for group in order.force if group not in shipped)
     riding = all(at_sea) and any(play.kind(group.kind).carries for group in rest)
     if shipped and not riding:
         find_voyages(play, replace(order, force=shipped))
     before = play.state.at(order.destination)
     for route, force in _send(play, rest, order.origin, order.destination, order.via).items():
-        play.echo(replace(order, force=force, via=route[1:-1], by_sea=False))
+        play.echo(replace(order, force=force, via=route[1:-1], by_sea=False, ship=""))
     if riding:
         _check_aboard(play, shipped, [u for u in play.state.at(order.destination) if u not in before])
 
@@ -40,25 +53,53 @@ def _check_aboard(play: Play, cargo: forms.Force, arrived: list[Unit]) -> None:
             raise illegal("no-units", reason, "Check their cargo against the board in the report.")
 
 
+def _is_overseas(play: Play, order: forms.Move) -> bool:
+    """With no way overland at all, and a transport of our own near, the player can mean nothing else."""
+    troops = [unit for unit in play.mine(order.origin) if play.stats(unit).domain == "land"]
+    if order.via or not troops or order.destination in (order.origin, *play.book.borders[order.origin]):
+        return False
+    walks = spread(play, troops[0], ANY_DISTANCE, lambda _, step: step in play.book.land)
+    fleet = any(play.stats(unit).carries for unit in play.state.of(play.power))
+    return fleet and all(route[-1] != order.destination for _, route in walks)
+
+
+def _routes_for(play: Play, unit: Unit, destination: str, via: tuple[str, ...]) -> list[Route]:
+    check_free(play, unit)
+    if play.stats(unit).domain != "air":
+        return routes(play, unit, destination, via)
+    if play.turn.phase != "combat":
+        check_landing_place(play, unit, destination)
+        return (
+            [(destination,)]
+            if unit.space == destination and not via
+            else routes(play, unit, destination, via)
+        )
+    direct = routes(play, unit, destination, via)
+    return direct if via else _round_the_guns(play, unit, direct[0])
+
+
 def _send(
     play: Play, force: forms.Force, origin: str, destination: str, via: tuple[str, ...], mission: str = ""
 ) -> dict[Route, forms.Force]:
     """Moves the force, and says which of it took which route."""
+    return _dispatch(
+        play, ((group, own_units(play, group, origin)) for group in force), destination, via, mission
+    )
 
-    def plan(unit: Unit) -> list[Route]:
-        check_free(play, unit)
-        if play.stats(unit).domain != "air":
-            return routes(play, unit, destination, via)
-        if play.turn.phase != "combat":
-            check_landing_place(play, unit, destination)
-            return [(origin,)] if origin == destination and not via else routes(play, unit, destination, via)
-        direct = routes(play, unit, destination, via)
-        return direct if via else _round_the_guns(play, unit, direct[0])
 
+def _dispatch(
+    play: Play,
+    groups: Iterable[tuple[Group, list[Unit]]],
+    destination: str,
+    via: tuple[str, ...],
+    mission: str = "",
+) -> dict[Route, forms.Force]:
     taken: dict[Route, Counter[str]] = {}
-    for group in force:
+    for group, units in groups:
         picked: dict[int, Route] = {}
-        for unit, options in choose(play, group, own_units(play, group, origin), plan):
+        for unit, options in choose(
+            play, group, units, lambda unit: _routes_for(play, unit, destination, via)
+        ):
             if id(options) not in picked:
                 picked[id(options)] = play.picks.among(options)
             route = picked[id(options)]
@@ -67,6 +108,33 @@ def _send(
                 play.state.update(moved, moved._replace(mission=mission))
             taken.setdefault(route, Counter())[unit.kind] += 1
     return {route: tuple(Group(*entry) for entry in kinds.items()) for route, kinds in taken.items()}
+
+
+def _send_survivors(play: Play, order: forms.Move) -> None:
+    """As many as are left, which may be none. With no origin named, those that can get there."""
+    if play.turn.phase == "combat":
+        raise illegal(
+            "wrong-phase",
+            "There are no survivors before the battles.",
+            "Put this under Noncombat:.",
+            "SE-2.3",
+        )
+
+    def able(unit: Unit) -> bool:
+        try:
+            return bool(_routes_for(play, unit, order.destination, order.via))
+        except Refused:
+            return False
+
+    for group in order.force:
+        units = survivors(play, order, group)
+        if units := units if order.origin else [unit for unit in units if able(unit)] or units:
+            wanted = Group(
+                units[0].kind, len(units) if group.count == forms.ALL else min(group.count, len(units))
+            )
+            for route, force in _dispatch(play, [(wanted, units)], order.destination, order.via).items():
+                flight = forms.Move(order.phase, force, route[0], order.destination, route[1:-1])
+                play.echo(flight if len(route) > 1 else forms.Land(force, order.destination))
 
 
 def _round_the_guns(play: Play, aircraft: Unit, direct: Route) -> list[Route]:
@@ -83,12 +151,16 @@ def _round_the_guns(play: Play, aircraft: Unit, direct: Route) -> list[Route]:
 def _range_to_keep(play: Play, aircraft: Unit, home: str) -> int:
     """Enough for the landing that the mail goes on to order, else for the way home, else for any landing."""
     distance = {route[-1]: cost for cost, route in flights(play, aircraft, play.moves_left(aircraft))}
-    later = [form for _, form in play.queue if form.phase == "noncombat"]
+    later = [
+        form.order if isinstance(form, forms.If) else form
+        for _, form in play.queue
+        if form.phase == "noncombat"
+    ]
     ordered = [
         len(form.via) + 1 if form.via else distance.get(form.destination, 0)
         for form in later
-        if isinstance(form, forms.Move) and form.origin == aircraft.space
-        if any(group.kind == aircraft.kind for group in form.force)
+        if isinstance(form, forms.Move) and form.origin in ("", aircraft.space) and form.home in ("", home)
+        if any(group.kind in (aircraft.kind, forms.AIRCRAFT) for group in form.force)
     ]
     ordered += [distance.get(form.zone, 0) for form in later if isinstance(form, forms.Land)]
     if within := [cost for cost in ordered if 0 < cost <= play.moves_left(aircraft)]:
@@ -161,6 +233,7 @@ def _check_target(play: Play, target: str, rule: str) -> None:
 
 def raid(play: Play, order: forms.Raid) -> None:
     _check_target(play, order.target, "SE-13.1")
+    order = replace(order, force=counted_out(play, order.force, order.origin))
     if not all(play.kind(group.kind).raid_dice for group in order.force):
         raise illegal(
             "not-a-bomber", "Only bombers raid, and they have no escort.", "Send bombers alone.", "SE-13.1"

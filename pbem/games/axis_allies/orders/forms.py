@@ -5,6 +5,11 @@ from typing import ClassVar, Literal
 
 _PLURALS = {"fighter", "bomber", "transport", "submarine", "carrier", "battleship"}
 
+ALL = -1
+"""As a count: as many as there are."""
+EVERYTHING, AIRCRAFT = "units", "aircraft"
+"""As kinds: all that fight, and all that fly."""
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
@@ -13,8 +18,14 @@ class Group:
     owner: str = ""
 
     def __str__(self) -> str:
-        kind = f"{self.kind}s" if self.count > 1 and self.kind in _PLURALS else self.kind
-        return " ".join(filter(None, (str(self.count or ""), self.owner, kind)))
+        return self.spelt()
+
+    def spelt(self, adjective: str = "") -> str:
+        if self.kind == EVERYTHING and adjective:
+            return f"{adjective} everything"
+        kind = f"{self.kind}s" if self.count not in (0, 1) and self.kind in _PLURALS else self.kind
+        count = "all" if self.count == ALL else str(self.count or "")
+        return " ".join(filter(None, (count, adjective, self.owner, kind)))
 
 
 Force = tuple[Group, ...]
@@ -54,13 +65,14 @@ class Retreat:
     to: str = ""
     when: Literal["", "round", "attackers", "defenders"] = ""  # with none: at the first chance
     number: int = 0
+    kind: str = ""  # the only kind that is counted
 
     @property
     def topic(self) -> str:
-        return f"retreat {self.when}"
+        return f"retreat {self.when} {self.kind}"
 
     def __str__(self) -> str:
-        units = f"{self.number} unit{'s' * (self.number != 1)}"
+        units = f"{self.number} {self.kind or 'unit' + 's' * (self.number != 1)}"
         condition = {
             "": "",
             "round": f" after round {self.number}",
@@ -171,9 +183,10 @@ class Research:
 class Buy:
     phase: ClassVar[str] = "buy"
     force: Force
+    space: str = ""  # where they are to be placed, if the player says so now
 
     def __str__(self) -> str:
-        return spell(self.force) or "nothing"
+        return f"{spell(self.force) or 'nothing'}{f' in {self.space}' if self.space else ''}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,10 +197,19 @@ class Move:
     destination: str
     via: tuple[str, ...] = ()
     by_sea: bool = False
+    ship: str = ""  # where the transport starts
+    survivors: bool = (
+        False  # of this turn's attackers; the counts are then upper limits, and the origin optional
+    )
+    home: str = ""  # where the survivors began the turn
 
     def __str__(self) -> str:
-        way = f"{_via(self.via)}{' by sea' * self.by_sea}"
-        return f"{spell(self.force)} from {self.origin} to {self.destination}{way}"
+        who = ", ".join(group.spelt("surviving" * self.survivors) for group in self.force)
+        start = (
+            f"{f' that came from {self.home}' * bool(self.home)}{f' from {self.origin}' * bool(self.origin)}"
+        )
+        by = f" on transport from {self.ship}" if self.ship else " by sea" * self.by_sea
+        return f"{who}{start} to {self.destination}{_via(self.via)}{by}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,12 +263,12 @@ class Land:
 @dataclass(frozen=True, slots=True)
 class Place:
     phase: ClassVar[str] = "place"
-    force: Force
+    force: Force  # with none: all that is left and can go there
     space: str
     source: str = ""  # the complex that builds ships, where two could
 
     def __str__(self) -> str:
-        return f"{spell(self.force)} in {self.space}{f' from {self.source}' if self.source else ''}"
+        return f"{spell(self.force) or 'rest'} in {self.space}{f' from {self.source}' if self.source else ''}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -302,14 +324,88 @@ class EndTurn:
         return "End turn anyway" if self.anyway else "End turn"
 
 
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """What follows is handed back, and the turn waits for another mail."""
+
+    phase: ClassVar[str] = ""
+
+    def __str__(self) -> str:
+        return "stop here"
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    space: str
+    taken: bool
+    order: "Form"
+
+    @property
+    def phase(self) -> str:
+        return self.order.phase if self.order.phase in ("place", "end") else "noncombat"
+
+    def __str__(self) -> str:
+        order = f"place {self.order}" if isinstance(self.order, Place) else self.order
+        return f"if {self.space} {'taken' if self.taken else 'not taken'}: {order}"
+
+
+# A player's own checks. They move nothing, and one that is wrong stops the mail.
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    phase: ClassVar[str] = ""
+    power: str
+    round: int
+
+    def __str__(self) -> str:
+        return f"{self.power} turn {self.round or ''}".strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Treasury:
+    """Cash, income or both."""
+
+    phase: ClassVar[str] = ""
+    power: str
+    figures: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"{self.power} {'/'.join(map(str, self.figures))} IPCs"
+
+
+@dataclass(frozen=True, slots=True)
+class Cash:
+    phase: ClassVar[str] = "buy"
+    what: Literal["with", "cost", "save"]
+    amount: int
+    force: Force = ()  # what that is the cost of; with none, the whole purchase
+
+    def __str__(self) -> str:
+        return f"{self.what} {self.amount}{f' pays for {spell(self.force)}' * bool(self.force)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Forces:
+    phase: ClassVar[str] = "combat"
+    space: str
+    side: Literal["attackers", "defenders"]
+    force: Force
+
+    def __str__(self) -> str:
+        return f"{self.side} in {self.space}: {spell(self.force) or 'none'}"
+
+
+Checked = Title | Treasury | Cash | Forces
 Form = (
-    Research | Buy | Move | Voyage | Raid | Rocket | Land | Place | Attack | Defend | Answer | Undo | EndTurn
-)
+    Research | Buy | Move | Voyage | Raid | Rocket | Land | Place | EndTurn
+    | Attack | Defend | Answer | Undo | Stop | If | Checked
+)  # fmt: skip
 
 
 def heading(form: Form) -> str:
     """What the order stands under; empty for one that stands alone."""
-    return "" if isinstance(form, Attack | EndTurn) else form.phase.capitalize()
+    return "" if isinstance(form, Attack | EndTurn | If) else form.phase.capitalize()
 
 
 def canonical(form: Form) -> str:

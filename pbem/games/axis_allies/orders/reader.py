@@ -1,216 +1,237 @@
-"""A mail's lines to orders: headings, whose orders they are, and what is only chat."""
+"""A mail's lines to orders: lists, wrapped lines, chat, and putting in their place those with no heading."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.orders.grammar import CLAUSES, Grammar
+from pbem.games.axis_allies.orders.context import Block, Context, Said, Sender
+from pbem.games.axis_allies.orders.phrase import Doubt, Doubts, Key
+from pbem.games.axis_allies.orders.sentences import read_line
+from pbem.games.axis_allies.orders.terms import Term, read_terms
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.protocol import Order, Reading
-from pbem.games.reading.problems import Line, Problem, Refused, ambiguous, illegal, unreadable
-from pbem.games.reading.words import listed
+from pbem.games.reading.problems import Line, Problem, Refused
+from pbem.games.reading.words import said
 
-_SAY = re.compile(r"\s*say\s*:(.*)", re.IGNORECASE)
-_HEADINGS = ("research", "buy", "noncombat", "combat", "place")
-_ORDER_WORDS = (
-    *_HEADINGS,
-    "battle",
-    "defend",
-    "end",
-    "undo",
-    "raid",
-    "rocket",
-    "attack",
-    "move",
-    "otherwise",
+_BULLET = re.compile(
+    r"\s{0,80}(?:[-+*o]\s|[\u2022\u2023\u2043\u2013\u2014\u00b7\u25aa\u25cf\u25cb\u25e6\u25a0\uf0b7\uf0a7]"
+    r"|\(?(?:\d{1,2}|[a-h])\)|(?:\d{1,2}|[a-h])\.(?=\s))\s*",
 )
+_STARRED = re.compile(r"\*[^*\d]+\*[.!]?")
+_WRAPPED = 40  # no client wraps a line that would be shorter than this with its next word
+_MOST_PIECES = 8
+_CARRIES_ON = (
+    "from",
+    "to",
+    ">",
+    "via",
+    "in",
+    "with",
+    "and",
+    "after",
+    "by sea",
+    "down to",
+    "on",
+    ",",
+    ";",
+    "-",
+)
+_SEQUENCE = ("research", "buy", "combat", "noncombat", "place", "end")
 
 
 @dataclass(frozen=True, slots=True)
-class Sender:
-    """What reading needs to know of the game: whose orders these are, and what they were asked."""
+class Heard:
+    """One line, or the pieces of a wrapped one."""
 
-    seats: tuple[str, ...]
-    on_turn: str
-    asked: tuple[str, ...] = ()  # their seats that have a question to answer
-    battles: tuple[str, ...] = ()  # and what it is about
+    line: Line
+    context: Context  # after it
+    problems: tuple[Problem, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    chat: bool = False
+    lone_place: bool = False  # a heading if the next line needs one, and else chat
+
+    @property
+    def whole(self) -> bool:
+        return not (self.problems or self.chat or self.lone_place or self.context.asides)
 
 
 @dataclass
-class _Reader:
-    book: Rulebook
-    sender: Sender
-    on_turn: str
-    speaking_as: str = ""
-    heading: str = ""
-    battle: str | None = None  # the space under a Battle or Defend heading; None if it was misspelt
-    orders: list[Order] = field(default_factory=list)
-    line: Line = field(default=Line(0, ""))
+class Mail:
+    """A mail as read with one guess at each of its doubts."""
 
-    def read(self, line: Line) -> bool:
-        """False for chat."""
-        self.line = line
-        words = Grammar(self.book, line.text)
-        if self._speaker(words) and words.done:
-            return True
-        if self._whole_line(words) or self._heading(words):
-            return True
-        if words.starts_clause():
-            self._clauses(words)
-        elif self._is_chat(words):
-            return False
+    heard: list[Heard] = field(default_factory=list)
+    speech: list[str] = field(default_factory=list)
+
+    def reading(self) -> Reading:
+        spoken = [(each, heard.line) for heard in self.heard for each in heard.context.said]
+        orders = tuple(
+            Order(each.seat, forms.canonical(each.form), line) for each, line in _in_sequence(spoken)
+        )
+        used = {n - 1 for n, heard in enumerate(self.heard) if heard.context.said}
+        chat: list[Line] = []
+        for n, heard in enumerate(self.heard):
+            if heard.chat or (heard.lone_place and n not in used):
+                chat.append(heard.line)
+            elif not heard.problems:
+                chat += [Line(heard.line.number, f"... {aside}") for aside in heard.context.asides]
+        problems = tuple(problem for heard in self.heard for problem in heard.problems)
+        game = self.heard[-1].context.game if self.heard else ""
+        return Reading(orders, problems, tuple(chat), tuple(self.speech), game)
+
+
+def read_mail(book: Rulebook, text: str, sender: Sender, trying: Mapping[Key, str]) -> Mail:
+    mail, lines = Mail(), text.splitlines()
+    context = Context(book, sender, sender.on_turn, sender.fought, sender.bought)
+    at = 0
+    while at < len(lines):
+        if (speech := said(lines[at])) is not None:
+            pieces = _speech(context, lines, at)
+            mail.speech += filter(None, [" ".join([speech, *pieces]).strip()])
+            at += 1 + len(pieces)
+        elif any(map(str.isalnum, lines[at])):
+            heard, at = _hear_pieces(context, lines, at, trying)
+            mail.heard.append(heard)
+            context = heard.context
         else:
-            self._order(words)
+            # A gap or a rule ends a condition, unless that has yet to be given its orders.
+            if context.condition and context.said:
+                context = copy(context)
+                context.condition = None
+            at += 1
+    return mail
+
+
+def _fills_the_line(line: str, following: str) -> bool:
+    return len(line.rstrip()) + 1 + len("".join(following.split()[:1])) > _WRAPPED
+
+
+def _speech(context: Context, lines: Sequence[str], at: int) -> list[str]:
+    """The rest of a long `Say:` that a mail client has wrapped. A line that reads as an order is one."""
+    pieces: list[str] = []
+    for line, following in zip(lines[at:], lines[at + 1 :], strict=False):
+        if (
+            len(line) + len("".join(following.split()[:1])) < 65
+            or not following.strip()
+            or said(following) is not None
+        ):
+            break
+        heard = _hear(context, Line(0, following), {})
+        if heard.whole or (heard.problems and not following[0].islower()):
+            break
+        pieces.append(following.strip())
+    return pieces
+
+
+def _hear_pieces(
+    context: Context, lines: Sequence[str], at: int, trying: Mapping[Key, str]
+) -> tuple[Heard, int]:
+    """Lines are joined only where one of them makes no sense alone and together they do."""
+    best = latest = _hear(context, Line(at + 1, lines[at]), trying)
+    text, end = lines[at].rstrip(), at + 1
+    for after in range(at + 1, min(at + _MOST_PIECES, len(lines))):
+        following = lines[after]
+        if latest.chat or not _may_carry_on(context.book, lines[after - 1], following):
+            break
+        if latest.whole and _stands_alone(latest.context, Line(after + 1, following)):
+            break
+        text = f"{text} {following.strip()}"
+        latest = _hear(context, Line(at + 1, text), trying)
+        if latest.whole:
+            best, end = latest, after + 1
+    return best, end
+
+
+def _may_carry_on(book: Rulebook, line: str, following: str) -> bool:
+    if not following.strip() or said(following) is not None or _BULLET.match(following):
+        return False
+    if _fills_the_line(line, following):
         return True
-
-    def _speaker(self, words: Grammar) -> bool:
-        power = self.book.power_names.take(words) if words.take("as") else ()
-        if not power or not (words.take(":") or words.done):
-            words.at = 0
-            return False
-        self.speaking_as, self.heading = power[0], ""
-        if power[0] not in self.sender.seats:
-            fix = f"You can give orders for {listed(self.sender.seats)}."
-            raise illegal("not-your-power", f"You do not play {power[0]}.", fix)
-        return True
-
-    def _whole_line(self, words: Grammar) -> bool:
-        start = words.at
-        phrase = words.take("end turn anyway", "end turn", "undo", "press on", "defaults")
-        if phrase == "defaults" and self.heading == "defend":
-            words.at = start
-            return False
-        if phrase:
-            words.finish(phrase)
-            self.heading = ""
-        if phrase.startswith("end"):
-            self._give(forms.EndTurn(anyway=phrase.endswith("anyway")))
-            powers = self.book.powers
-            self.on_turn, self.speaking_as = powers[(powers.index(self.on_turn) + 1) % len(powers)], ""
-        elif phrase == "undo":
-            self._give(forms.Undo())
-        elif phrase:
-            self._give(forms.Answer("press on" if phrase == "press on" else "defaults"))
-        return bool(phrase)
-
-    def _heading(self, words: Grammar) -> bool:
-        if not (heading := words.take(*_HEADINGS, "battle", "defend")):
-            return False
-        self.heading, self.battle = heading, None
-        if heading == "defend" and words.take("anywhere"):
-            self.battle = ""
-        elif heading in ("battle", "defend"):
-            self.battle = words.space(CLAUSES)
-        words.take(":")
-        if heading in ("battle", "defend") and not words.done:
-            self._clauses(words)
-        elif not words.done:
-            self._order(words)
-        elif heading == "battle" and self.battle:
-            self._give(forms.Attack(self.battle))
-        return True
-
-    def _order(self, words: Grammar) -> None:
-        match self.heading:
-            case "research" | "buy" | "place" | "combat" | "noncombat":
-                self._give(words.under(self.heading))
-            case "battle":
-                self._give(words.movement("combat"))
-            case _ if words.next == "land":
-                self._give(words.movement("noncombat"))
-            case _:
-                fix = "Put it under Research:, Buy:, Combat:, Noncombat: or Place:."
-                raise unreadable("no-heading", "This looks like an order, but it has no heading.", fix)
-
-    def _clauses(self, words: Grammar) -> None:
-        clauses = words.clauses()
-        if self.heading in ("battle", "defend"):
-            attacking, space = self.heading == "battle", self.battle
-        elif len(self.sender.battles) == 1:
-            attacking, space = self.on_turn in self.sender.asked, self.sender.battles[0]
-        elif self.sender.battles:
-            reason = f"That could be for {listed(self.sender.battles, 'or')}."
-            raise ambiguous("which-battle", reason, f"Start the line with: Defend {self.sender.battles[0]}:")
-        else:
-            fix = "Start the line with Battle or Defend and the space, as in: " + CLAUSES
-            raise unreadable("no-heading", "I cannot tell which battle this is for.", fix)
-        if space is not None:
-            for clause in clauses:
-                self._give(forms.Attack(space, clause) if attacking else forms.Defend(space, clause))
-
-    def _is_chat(self, words: Grammar) -> bool:
-        start = words.at
-        if words.take(*_ORDER_WORDS, "retreat", "load", "unload", "sail") or ">" in words.words:
-            words.at = start
-            return False
-        only_places = True
-        while not words.done:
-            if self.book.kind_names.take(words):
-                words.at = start
-                return False
-            if not self.book.space_names.take(words):
-                only_places &= not words.next.isalpha() or words.next in ("from", "to", "in", "via")
-                words.at += 1
-        words.at = start
-        counted = any(word.isdecimal() for word in words.words)
-        named = any(word.isalpha() for word in words.words)
-        if counted and words.words[start].isdecimal() and self.heading and named:
-            return False
-        if self.heading == "buy" and words.rest in ("nothing", "none"):
-            return False
-        return not (only_places and counted and named)
-
-    def _give(self, form: forms.Form) -> None:
-        seats: Sequence[str]
-        if self.speaking_as:
-            seats = [self.speaking_as] if self.speaking_as in self.sender.seats else []
-        elif isinstance(form, forms.Defend):
-            seats = self.sender.seats
-        elif isinstance(form, forms.Answer) and self.sender.asked:
-            seats = self.sender.asked
-        else:
-            seats = [self.on_turn if self.on_turn in self.sender.seats else self.sender.seats[0]]
-        self.orders += [Order(seat, forms.canonical(form), self.line) for seat in seats]
+    ending, start = read_terms(book, line[-40:])[-1:], read_terms(book, following[:40])[:1]
+    legs = any(term.word in ("load", "sail", "unload") for term in start)
+    return legs or any(term.word in _CARRIES_ON for term in (*ending, *start))
 
 
-def read_orders(book: Rulebook, text: str, sender: Sender) -> Reading:
-    reader = _Reader(book, sender, sender.on_turn)
-    problems: list[Problem] = []
-    chat, said = [], []
-    for number, typed in enumerate(text.splitlines(), 1):
-        line = Line(number, typed.strip())
-        if match := _SAY.match(typed):
-            said.append(match[1].strip())
-        elif line.text:
-            try:
-                if not reader.read(line):
-                    chat.append(line)
-            except Refused as refusal:
-                problems += [problem.on(line) for problem in refusal.problems]
-    return Reading(tuple(reader.orders), tuple(problems), tuple(chat), tuple(filter(None, said)))
+def _stands_alone(context: Context, line: Line) -> bool:
+    heard = _hear(context, line, {})
+    starts = read_terms(context.book, line.text[:40])[:1]
+    leaning = any(term.word in _CARRIES_ON for term in starts) and not line.text.rstrip().endswith(":")
+    return heard.whole and not (leaning and not heard.context.said)
+
+
+def _hear(before: Context, typed: Line, trying: Mapping[Key, str]) -> Heard:
+    context, line = copy(before), Line(typed.number, typed.text.strip())
+    context.said, context.indent = (), len(typed.text.expandtabs(4)) - len(typed.text.expandtabs(4).lstrip())
+    context.asides = ()
+    _keep_or_end_condition(context)
+    bare = line.text[bullet.end() :] if (bullet := _BULLET.match(line.text)) else line.text
+    terms, doubts = read_terms(context.book, bare, context.section == "buy"), Doubts(line.number, trying)
+    if lone := _lone_place(context, terms):
+        context.block = lone
+        return Heard(line, context, lone_place=True)
+    try:
+        heard = read_line(context, terms, doubts)
+    except Refused as refusal:
+        if _STARRED.fullmatch(line.text) and any(term.kind == "unknown" for term in terms):
+            return Heard(line, _silent(before), chat=True)
+        context.said = ()
+        return Heard(line, context, tuple(problem.on(line) for problem in refusal.problems))
+    return (
+        Heard(line, context, doubts=tuple(doubts.met)) if heard else Heard(line, _silent(before), chat=True)
+    )
+
+
+def _silent(before: Context) -> Context:
+    context = copy(before)
+    context.said, context.asides = (), ()
+    return context
+
+
+def _keep_or_end_condition(context: Context) -> None:
+    """A condition covers its own line and those indented under it; if it stands alone, those that follow."""
+    condition = context.condition
+    if condition and context.indent > condition.indent:
+        context.condition = type(condition)(condition.space, condition.taken, condition.indent)
+    elif condition and not condition.open:
+        context.condition = None
+
+
+def _lone_place(context: Context, terms: Sequence[Term]) -> Block | None:
+    """A name alone may head the lines below, or be how the player signs off."""
+    if len(terms) != 1 or len(terms[0].spaces) != 1 or terms[0].kind != "place" or context.section == "buy":
+        return None
+    space = terms[0].spaces[0]
+    return Block(space, "attack" if context.is_unfriendly(space) and not context.fought else "bare")
+
+
+def _in_sequence(spoken: Sequence[tuple[Said, Line]]) -> list[tuple[Said, Line]]:
+    """An order with no heading goes where its phase is, within its turn."""
+    arranged: list[tuple[Said, Line]] = []
+    turn: list[tuple[Said, Line]] = []
+    for entry in spoken:
+        turn.append(entry)
+        if isinstance(entry[0].form, forms.EndTurn | forms.Undo):
+            arranged += [*_merged(turn[:-1]), entry]
+            turn = []
+    return [*arranged, *_merged(turn)]
+
+
+def _merged(turn: Sequence[tuple[Said, Line]]) -> list[tuple[Said, Line]]:
+    ranks: list[int] = []
+    reached = 0
+    for each, _ in turn:
+        phase = each.form.phase
+        own = _SEQUENCE.index(phase) if phase in _SEQUENCE else max([reached, *ranks[-1:]])
+        # Those with a heading keep the sequence that they were written in, right or wrong.
+        reached = reached if each.floating or not phase else max(reached, own)
+        ranks.append(own if each.floating or not phase else reached)
+    return [entry for _, entry in sorted(zip(ranks, turn, strict=True), key=lambda pair: pair[0])]
 
 
 def read_canonical(book: Rulebook, text: str) -> forms.Form:
-    """The form behind an order's canonical text."""
-    words = Grammar(book, text)
-    match words.take(*_HEADINGS, "battle", "defend anywhere", "defend", "end turn", "undo", "press on"):
-        case "battle":
-            space = words.space(CLAUSES)
-            words.take(":")
-            return forms.Attack(space, None if words.done else words.clauses()[0])
-        case "defend" | "defend anywhere" as heading:
-            space = words.space(CLAUSES) if heading == "defend" else ""
-            words.take(":")
-            return forms.Defend(space, words.clauses()[0])
-        case "end turn":
-            return forms.EndTurn(anyway=not words.done)
-        case "undo":
-            return forms.Undo()
-        case "press on":
-            return forms.Answer("press on")
-        case "":
-            return forms.Answer("defaults")
-        case heading:
-            words.take(":")
-            return words.under(heading)
+    """The form behind an order's canonical text, which needs no knowledge of the game."""
+    power = book.powers[0]
+    context = Context(book, Sender((power,), power), power, fought=False, bought=False)
+    read_line(context, read_terms(book, text), Doubts())
+    return context.said[-1].form

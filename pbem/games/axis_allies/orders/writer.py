@@ -15,7 +15,7 @@ def write_orders(orders: Iterable[tuple[str, forms.Form]]) -> str:
         if several and seat != speaker:
             lines.append(f"As {seat}:")
             speaker, heading = seat, ""
-        if isinstance(form, forms.Research | forms.Buy) or not forms.heading(form):
+        if isinstance(form, forms.Research | forms.Buy | forms.Cash) or not forms.heading(form):
             lines.append(forms.canonical(form))
         else:
             if forms.heading(form) != heading:

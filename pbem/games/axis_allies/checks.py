@@ -1,0 +1,111 @@
+"""A player's own figures against the position. A mismatch means that one of us has the board wrong."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.reading.problems import Fault, Line, Problem
+
+
+def _mismatch(
+    reason: str, line: Line, fix: str = "Look at the position again, then correct or drop the figure."
+) -> Problem:
+    return Problem("check-failed", reason, fix, fault=Fault.AMBIGUOUS, line=line)
+
+
+def check_titles(play: Play, orders: Sequence[Given]) -> Iterator[Problem]:
+    """A title names the turn that it stands in. With no moves under it, it may name the sender instead."""
+    powers, ended = play.book.powers, 0
+    moving = any(form.phase for _, form in orders)
+    for order, form in orders:
+        ended += isinstance(form, forms.EndTurn)
+        if isinstance(form, forms.Title):
+            rounds, index = divmod(powers.index(play.power) + ended, len(powers))
+            power, number = powers[index], play.state.round + rounds
+            named = ("", power) if moving else ("", power, order.seat)
+            if form.power not in named or form.round not in (0, number):
+                reason = f"The turn here is that of {power} in round {number}."
+                yield _mismatch(reason, order.line, "If these orders are for it, correct the title.")
+
+
+def check_cash(play: Play) -> Iterator[Problem]:
+    """Once a purchase is made. A price may be as it was before this turn's research."""
+    turn, left = play.turn, play.state.cash[play.power]
+    had = left + turn.paid
+    before = tuple(name for name in play.state.tech[play.power] if name not in turn.discovered)
+
+    def costs(counts: dict[str, int]) -> list[int]:
+        known = (before, play.state.tech[play.power])
+        return [sum(play.book.stats(kind, tech).cost * n for kind, n in counts.items()) for tech in known]
+
+    total = costs(turn.bought)
+    for order, form in play.run:
+        if not isinstance(form, forms.Cash):
+            continue
+        part = costs(_counts(form.force)) if form.force else total
+        right, reason = {
+            "with": ([had, had + turn.researched], f"{play.power} has {had} IPCs to buy with"),
+            "cost": (
+                [*part, *total, *(cost + turn.researched for cost in total)],
+                f"That costs {part[0]} IPCs",
+            ),
+            "save": ([had - cost for cost in total], f"This purchase leaves {had - total[0]} IPCs"),
+        }[form.what]
+        if form.amount not in right:
+            yield _mismatch(f"{reason}, not {form.amount}.", order.line)
+
+
+def _counts(force: forms.Force) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for group in force:
+        counts[group.kind] += group.count
+    return counts
+
+
+def check_forces(play: Play) -> Iterator[Problem]:
+    """Those that fight must all be listed; guns, complexes, cargo and ships in support may be."""
+    for order, form in play.run:
+        if not isinstance(form, forms.Forces):
+            continue
+        space = form.space
+        if form.side == "defenders":
+            raided = not play.attackers(space) and any(unit.mission == "raid" for unit in play.mine(space))
+            needed, optional = [] if raided else play.defenders(space), play.enemies(space)
+        else:
+            cargo = landing_at(play, space) if space in play.book.land else []
+            needed = [*play.attackers(space), *cargo]
+            offshore = [
+                u for zone in {unit.space for unit in cargo} for u in play.mine(zone) if u not in cargo
+            ]
+            optional = [*play.mine(space), *cargo, *offshore]
+        listed, least, most = _counts(form.force), *(Counter(u.kind for u in us) for us in (needed, optional))
+        if not least <= listed <= most:
+            found = play.book.describe(least or most) or "none"
+            reason = f"The {form.side} in {space} are {found}, not {play.book.describe(listed) or 'none'}."
+            yield _mismatch(reason, order.line)
+
+
+def check_treasury(given: Given, trail: Sequence[Position]) -> Iterator[Problem]:
+    """Income and cash, in either order, at any moment of the turn and however its battles go."""
+    order, form = given
+    if not isinstance(form, forms.Treasury):
+        return
+    earned = [position.income(form.power) for position in trail]
+    incomes = range(min(earned), max(earned) + 1)
+    cash = {position.state.cash[form.power] for position in trail}
+    before_income = [p.state.cash[form.power] for p in trail if p.power == form.power == trail[0].power][-1:]
+    pairs = {
+        (income, held) for income in incomes for held in (*cash, *(left + income for left in before_income))
+    }
+    if not any(
+        set(form.figures) <= set(pair)
+        and (len(set(form.figures)) > 1 or len(form.figures) == 1 or pair[0] == pair[1])
+        for pair in pairs
+    ):
+        now = f"{form.power} has an income of {earned[0]} and {trail[0].state.cash[form.power]} IPCs"
+        yield _mismatch(
+            f"{now}, and these orders cannot make that {'/'.join(map(str, form.figures))}.", order.line
+        )

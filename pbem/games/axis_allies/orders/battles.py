@@ -1,0 +1,157 @@
+"""Lines about a battle: its heading, and which battle a clause is for."""
+
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.clauses import EXAMPLE, is_about_subs, read_clauses
+from pbem.games.axis_allies.orders.context import Block, Context
+from pbem.games.axis_allies.orders.figures import read_defenders
+from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.reading.problems import unreadable
+
+
+def attack_heading(context: Context, phrase: Phrase) -> bool:
+    """ "#1 - Ukr (3 INF)", "Attack Ukraine" or "Battle Ukraine:". What follows on the line is left."""
+    start = phrase.at
+    verb = phrase.take("attack", "battle", "raid", "strafe")
+    numbered = bool(phrase.take("#")) or (
+        phrase.peek().kind == "number" and phrase.peek(1).word in ("-", ":", ".")
+    )
+    numbered = numbered and phrase.number() is not None
+    phrase.skip("-", ":", ".", ")", "on", "in")
+    verb = phrase.take("attack", "battle", "raid") or verb
+    phrase.skip("on", "in")
+    named = phrase.at_place() or phrase.peek().kind == "unknown"
+    if not (verb or numbered) or not named or (verb == "strafe" and not phrase.at_place()):
+        phrase.at = phrase.at if numbered and phrase.at_group() else start
+        return False
+    if not verb and (
+        context.section in ("noncombat", "place")
+        or phrase.peek(1).word in (">", "to")
+        or phrase.peek(1).kind == "number"
+    ):
+        return False  # only a numbered line
+    phrase.example = "Attack Ukraine with 3 infantry from Karelia"
+    context.block = Block("", "broken")
+    open_attack(context, phrase, phrase.place(), "raid" if verb == "raid" else "attack")
+    if verb == "strafe":
+        context.say(forms.Attack(context.target, forms.Retreat("", "round", 1)))
+    elif phrase.done or numbered:
+        context.say(forms.Attack(context.target))
+    return True
+
+
+def open_attack(context: Context, phrase: Phrase, space: str, role: str) -> None:
+    if context.section not in ("combat", "noncombat"):
+        context.head("")
+    context.attacked += (space,)
+    phrase.skip("-", ":")
+    if phrase.peek().word == "(" and phrase.peek(1).word == "raid":
+        phrase.step()
+    context.block = Block(space, "raid" if phrase.take("raid") else role)
+    phrase.skip(")")
+    if phrase.take("("):
+        phrase.skip("vs", "defenders")
+        read_defenders(context, phrase, space)
+        phrase.need(")")
+    phrase.skip("-", ":", "with", ",")
+
+
+def defence_heading(context: Context, phrase: Phrase) -> bool:
+    """ "Defend Karelia:" or "OOL Kar:", and the clauses on its line."""
+    start = phrase.at
+    space = phrase.peek() if phrase.at_place() and phrase.peek(1).word == "ool" and phrase.step() else None
+    if not (word := phrase.take("defend", "ool")):
+        phrase.at = start
+        return False
+    phrase.example = "Defend Karelia: lose infantry, bomber, armor"
+    phrase.skip("in", "ool")
+    anywhere = bool(phrase.take("anywhere"))
+    named = phrase.peek().kind == "unknown" or (
+        phrase.at_place() and not (phrase.peek().power and phrase.peek(1).units)
+    )
+    if word == "ool" and not (space or anywhere or named):
+        phrase.at = start
+        return False
+    context.block = Block("", "broken")
+    if not (space or anywhere or named or context.sender.battles):
+        anywhere = True
+    where = (
+        phrase.space_of(space)
+        if space
+        else ""
+        if anywhere
+        else phrase.place()
+        if named
+        else _asked(context, phrase)
+    )
+    attacking = word == "ool" and where in context.attacked
+    context.block = Block(where, "attack" if attacking else "defend")
+    phrase.skip(":", "-", "with")
+    if not phrase.done:
+        clause_line(context, phrase)
+    return True
+
+
+def _asked(context: Context, phrase: Phrase) -> str:
+    """Of the battles that the sender was asked about, one that has the units named."""
+    named = [term.units for term in phrase.rest if term.kind == "unit"]
+    units, battles = context.sender.units, context.sender.battles
+
+    def fits(space: str) -> bool:
+        ours = {
+            kind
+            for owner, kind in units.get(space, ())
+            if context.book.allied(owner, context.sender.asked[0])
+        }
+        return all(ours & set(kinds) for kinds in named)
+
+    return phrase.doubts.settle(
+        "battle", "the battle", [space for space in battles if fits(space)] or battles
+    )
+
+
+def clause_line(context: Context, phrase: Phrase) -> None:
+    attacking, space = _which_battle(context, phrase)
+    clauses = read_clauses(context, phrase, attacking, space)
+    if not context.block or context.block.role != "broken":
+        for clause in clauses:
+            context.say(forms.Attack(space, clause) if attacking else forms.Defend(space, clause))
+
+
+def _which_battle(context: Context, phrase: Phrase) -> tuple[bool, str]:
+    """Whether the sender attacks there, and where; nowhere is a defender's anywhere."""
+    sender, block = context.sender, context.block
+    if space := _named(phrase):
+        mine = space in context.attacked or (sender.on_turn in sender.asked and space in sender.battles)
+        return mine, space
+    if block and block.role in ("attack", "raid", "defend", "broken"):
+        return block.role != "defend", block.space
+    if sender.battles:
+        return sender.on_turn in sender.asked, _asked(context, phrase)
+    if context.attacked and not context.fought:
+        return True, context.attacked[-1]
+    if phrase.peek().word == "ool" or is_about_subs(phrase):
+        return False, ""
+    fix = f"Start the line with Battle or Defend and the space, as in: {EXAMPLE}"
+    raise unreadable("no-heading", "I cannot tell which battle this is for.", fix)
+
+
+def _named(phrase: Phrase) -> str:
+    """The battle's space, as in "E Med sub withdraws" or "retreat from Ukr to Kar". It is taken out."""
+    terms, subs = list(phrase.rest), is_about_subs(phrase)
+    for at, term in enumerate(terms):
+        before = terms[at - 1] if at else None
+        leads = not at and term.text != "sa" and not (term.power and not subs and phrase.peek(1).units)
+        follows = before is not None and (
+            (before.word in ("in", "from") and terms[0].word != "bombard")
+            or (subs and at == 1 and before.kind == "unit")
+        )
+        if (
+            term.kind == "place"
+            and (leads or follows)
+            and not any(each.word == "bombard" for each in terms[:at])
+        ):
+            gone = (at, at - 1) if before and before.kind == "word" else (at,)
+            phrase.terms, phrase.at = [each for n, each in enumerate(terms) if n not in gone], 0
+            phrase.skip(":", "-")
+            return phrase.space_of(term, at_sea=subs)
+    return ""

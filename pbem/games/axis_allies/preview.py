@@ -1,0 +1,56 @@
+"""A dry run: what orders would do if every attack succeeded, with no dice and no change."""
+
+from collections.abc import Iterator, Sequence
+
+from pbem.games.axis_allies.movement import landing
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import begin_turn
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.turn import rehearse
+from pbem.games.protocol import Event
+from pbem.games.reading.problems import Problem
+
+_SPENDING = ("research", "purchase", "refund", "neutrality", "movement")
+
+
+def skip_to(position: Position, power: str) -> None:
+    """Makes it that power's next turn, with the board as it stands."""
+    state, powers = position.state, position.book.powers
+    for unit in list(state.units()):
+        state.update(unit, unit.rested())
+    state.round += powers.index(power) <= powers.index(position.power)
+    state.undo = None
+    begin_turn(position, power)
+
+
+def account(play: Play, new: Sequence[Given], certain: Sequence[Problem]) -> Iterator[Event]:
+    """Routes, cost and warnings. Research is taken to fail, so that prices and ranges are today's."""
+    power = play.power
+    chancy = [problem for problem in rehearse(play, new, hopeful=False) if problem not in certain]
+    written = {str(form) for _, form in new}
+    for event in play.events:
+        routed = event.kind == "order" and event.data["text"] not in written
+        spent = event.kind == "cash" and event.data["reason"] in _SPENDING
+        if routed or spent or event.kind in ("declared", "flew-home", "warning"):
+            yield event
+    notes = [
+        f"Line {problem.line.number} works only with the right dice. {problem.message}"
+        for problem in chancy
+        if problem.line and not (certain and problem.knock_on)
+    ]
+    if (
+        play.power == power
+        and not any(isinstance(form, forms.EndTurn) for _, form in new)
+        and any(f.phase for _, f in new)
+    ):
+        notes += _unfinished(play)
+    yield from (Event("warning", {"text": note}, (power,)) for note in notes)
+
+
+def _unfinished(play: Play) -> Iterator[str]:
+    if doomed := landing.bring_down(play.fork()):
+        yield f"{landing.describe_doomed(play, doomed)} cannot get home, and will need a landing order."
+    if play.turn.bought:
+        yield f"You will still have to place {play.book.describe(play.turn.bought)}."
+    yield "These orders do not end your turn."
