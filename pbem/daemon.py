@@ -8,6 +8,7 @@ from datetime import UTC
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from pbem.dice.beacon import BeaconTrouble
 from pbem.judge.desk import Desk
 from pbem.judge.post import Post
 from pbem.mail.errors import MailTrouble, Rejected
@@ -36,12 +37,14 @@ class Daemon:
     def run_once(self) -> list[str]:
         """Gives a line for each thing that was out of reach."""
         self.desk.retry_faults()
+        self.desk.note_new_rules()
         self.prune()
         return self.round()
 
     def run(self) -> None:
         """Until `stop` is called. The mail in hand is finished first."""
         self.desk.retry_faults()
+        self.desk.note_new_rules()
         # A round that outlasts the interval is nothing to warn of.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         scheduler = BackgroundScheduler(
@@ -67,6 +70,7 @@ class Daemon:
         troubles = []
         parts: list[Callable[[], None]] = [
             self.fetch,
+            self.desk.call_beacon,
             lambda: self.desk.work(lambda: self._stopping),
             self.send,
         ]
@@ -75,7 +79,7 @@ class Daemon:
                 break
             try:
                 part()
-            except (MailTrouble, StoreTrouble) as trouble:
+            except (MailTrouble, StoreTrouble, BeaconTrouble) as trouble:
                 troubles.append(str(trouble))
         return list(dict.fromkeys(troubles))
 
@@ -141,5 +145,5 @@ class Daemon:
             elif error:
                 outbox.postpone(letter, error, now)
             else:
-                outbox.mark_sent(letter)
+                outbox.mark_sent(letter, now)
                 log.info("Sent the %s to %s.", letter.template, letter.recipient)

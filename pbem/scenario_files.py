@@ -20,12 +20,12 @@ def read_toml(path: Path) -> Data:
     if len(raw) > MAX_BYTES:
         raise BadSetup(f"{path} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
     try:
-        return tomllib.loads(_decode(raw).replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(decode(raw).replace("\r\n", "\n").replace("\r", "\n"))
     except tomllib.TOMLDecodeError as error:
         raise BadSetup(f"{path} is not valid TOML: {error}.") from error
 
 
-def _decode(raw: bytes) -> str:
+def decode(raw: bytes) -> str:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", errors="replace")
     try:

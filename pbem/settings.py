@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 from dotenv.parser import parse_stream
 from pydantic import BaseModel, ConfigDict, SecretStr
 
+from pbem.dice.beacon import Beacon
 from pbem.mail.addresses import parse_address
 
 Security = Literal["tls", "starttls", "none"]
@@ -48,6 +49,7 @@ class DeskSettings(_Frozen):
     db: Path = DEFAULT_DB
     host_address: str | None = None
     plus_addressing: bool = False
+    beacon: Beacon = Beacon()
 
 
 class Settings(DeskSettings):
@@ -145,7 +147,38 @@ def _desk(variables: _Variables) -> DeskSettings:
         db=variables.get("PBEM_DB", _file) or DEFAULT_DB,
         host_address=variables.get("PBEM_HOST_ADDRESS", parse_address),
         plus_addressing=variables.get("PBEM_PLUS_ADDRESSING", _switch) or False,
+        beacon=_beacon(variables),
     )
+
+
+def _beacon(variables: _Variables) -> Beacon:
+    readers: dict[str, Callable[[str], object]] = {
+        "url": _url,
+        "key": _hex,
+        "genesis": _whole,
+        "period": _whole,
+        "lead": _seconds,
+    }
+    given = {name: variables.get(f"PBEM_BEACON_{name.upper()}", read) for name, read in readers.items()}
+    return Beacon.model_validate({name: value for name, value in given.items() if value is not None})
+
+
+def _url(text: str) -> str:
+    if not re.fullmatch(r"https?://[!-~]+", text):
+        raise ValueError("give an address that starts with https://")
+    return text
+
+
+def _hex(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-fA-F]{192}", text):
+        raise ValueError("give the 192 hexadecimal digits of a public key")
+    return text.lower()
+
+
+def _whole(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,11}", text):
+        raise ValueError(f"{text!r} is not a whole number of seconds above 0")
+    return int(text)
 
 
 def _server(variables: _Variables, protocol: str, default_user: str | None) -> Server:

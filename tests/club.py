@@ -5,6 +5,7 @@ from email import message_from_bytes, policy
 
 from sqlmodel import select
 
+from pbem.audit.export import export_lines
 from pbem.games.registry import read_options
 from pbem.judge import founding
 from pbem.judge.desk import Desk
@@ -79,7 +80,7 @@ class Club:
             for letter in outbox.due(session, self.now):
                 raw = write_letter(session, letter, JUDGE, self.settings.plus_addressing).as_bytes()
                 letters.append(message_from_bytes(raw, policy=policy.default))
-                outbox.mark_sent(letter)
+                outbox.mark_sent(letter, self.now)
         self.sent += letters
         return letters
 
@@ -101,7 +102,7 @@ class Club:
     def show(self, name="g1"):
         with self.store.reading() as session:
             table = Table(session, find_game(session, name))
-            return table.game.summary(table.state)
+            return table.summary()
 
     def journal(self, name="g1"):
         with self.store.reading() as session:
@@ -111,6 +112,13 @@ class Club:
     def rolls(self, name="g1"):
         throws = (entry.body["throw"] for entry in self.journal(name))
         return [roll for throw in throws if throw for roll in throw["rolls"]]
+
+    def export(self, name="g1"):
+        with self.store.reading() as session:
+            return list(export_lines(Table(session, find_game(session, name))))
+
+    def rule(self, ruling, reason="a test"):
+        return self.reply(GM, f"Ruling:\n{ruling}\nReason: {reason}")
 
     def mails(self):
         with self.store.reading() as session:

@@ -2,7 +2,7 @@
 
 import typer
 
-from pbem.cli import games, offline, running
+from pbem.cli import disputes, games, offline, running
 
 app = typer.Typer(
     help="A judge for board wargames played by email.",
@@ -19,6 +19,10 @@ for command in (
     games.deliver,
     games.show,
     games.games,
+    disputes.replay,
+    disputes.export,
+    disputes.verify,
+    disputes.gm,
     offline.scenarios,
     offline.adjudicate,
     running.doctor,

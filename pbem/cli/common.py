@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 if TYPE_CHECKING:
+    from pbem.judge.table import Table
     from pbem.settings import DeskSettings
     from pbem.store.database import Store
 
+GameName = Annotated[str, typer.Argument(metavar="GAME", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 
 
@@ -48,3 +50,14 @@ def open_store(must_exist: bool = False) -> Iterator[tuple["Store", "DeskSetting
             fail(f"There is no database at {settings.db}. Check PBEM_DB, or start a game with pbem new.")
         with Store(settings.db) as store:
             yield store, settings
+
+
+@contextmanager
+def open_table(name: str) -> Iterator["Table"]:
+    """To read only."""
+    from pbem.judge.table import Table, find_game
+
+    with open_store(must_exist=True) as (store, _), store.reading() as session:
+        if not (row := find_game(session, name)):
+            fail(f"There is no game called {name}. pbem games lists them.")
+        yield Table(session, row)

@@ -8,9 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, fail, open_store, start_log
-
-GameName = Annotated[str, typer.Argument(metavar="GAME", show_default=False)]
+from pbem.cli.common import AsJson, GameName, fail, open_store, open_table, start_log
 
 
 def new(
@@ -55,21 +53,18 @@ def deliver(file: Annotated[str, typer.Argument(help="An RFC 5322 message; - for
         fail(f"{'Standard input' if file == '-' else file} holds no mail.")
     start_log(logging.WARNING)
     with open_store() as (store, settings):
-        typer.echo(f"The mail was {Desk(store, settings, typed_into_quote).deliver(raw)}.")
+        mail = Desk(store, settings, typed_into_quote).deliver(raw)
+    typer.echo(f"The mail was {mail.status}{'' if mail.status == 'set aside' else f': {mail.note}'}.")
 
 
 def show(name: GameName, as_json: AsJson = False) -> None:
     """Print a game's position."""
-    from pbem.judge.table import Table, find_game
     from pbem.reports.letters import seen_by
     from pbem.reports.render import render_for_terminal
 
-    with open_store(must_exist=True) as (store, _), store.reading() as session:
-        if not (row := find_game(session, name)):
-            fail(f"There is no game called {name}. pbem games lists them.")
-        table = Table(session, row)
+    with open_table(name) as table:
         if as_json:
-            typer.echo(json.dumps({"name": row.name, **table.game.summary(table.state)}))
+            typer.echo(json.dumps({"name": table.row.name, **table.summary()}))
         else:
             typer.echo(render_for_terminal("show", seen_by(table, [])))
 
@@ -86,11 +81,12 @@ def games(as_json: AsJson = False) -> None:
     with open_store() as (store, _), store.reading() as session:
         for row in session.exec(select(GameRow).order_by(col(GameRow.id))).all():
             table = Table(session, row)
-            summary = table.game.summary(table.state)
+            summary = table.summary()
             facts = {
                 "name": row.name,
                 "scenario": json.loads(row.scenario).get("name"),
                 "held": bool(row.bound_orders),
+                "paused": table.status.paused,
             }
             found.append(facts | {key: summary[key] for key in ("round", "turn", "waiting_for", "winner")})
     if as_json:
@@ -98,11 +94,8 @@ def games(as_json: AsJson = False) -> None:
         return
     rows = [["Game", "Scenario", "Round", "State"]]
     for game in found:
-        state = (
-            f"won by the {game['winner']}"
-            if game["winner"]
-            else f"waiting for {', '.join(game['waiting_for'])}"
-        )
+        waiting = f"waiting for {', '.join(game['waiting_for'])}" if game["waiting_for"] else "ended"
+        state = f"won by {game['winner']}" if game["winner"] else "paused" if game["paused"] else waiting
         rows.append(
             [
                 game["name"],

@@ -22,7 +22,8 @@ def scenarios(as_json: AsJson = False) -> None:
         "scenarios": {name: load_scenario(name)["summary"] for name in shipped_scenarios()},
         "options": {
             name: text for kind in registry.KINDS for name, text in registry.rule_set(kind).options.items()
-        },
+        }
+        | registry.JUDGE_OPTIONS,
     }
     if as_json:
         entries = {

@@ -140,7 +140,7 @@ def _play(store: Store, game: int, players: list[Player], terminal: Terminal | N
         with store.reading() as session:
             table = Table(session, session.get_one(GameRow, game))
             all_sent = not outbox.count(session, LetterStatus.QUEUED)
-        over = not table.awaited or (not terminal and table.game.summary(table.state)["round"] > rounds)
+        over = not table.awaited or (not terminal and table.summary()["round"] > rounds)
         if table.step.step != shown:
             shown, progress = table.step.step, time.monotonic()
             print(_progress(table), flush=True)
@@ -177,6 +177,6 @@ def _progress(table: Table) -> str:
         if step.throw
         else ""
     )
-    winner = table.game.summary(table.state)["winner"]
+    winner = table.summary()["winner"]
     following = f"the {winner} won" if winner else "next: " + "; ".join(each.title for each in table.awaited)
     return f"Step {step.step:>3}  {did}{dice}; {following}"

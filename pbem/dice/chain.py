@@ -3,9 +3,10 @@
 import hashlib
 import hmac
 from itertools import count
+from typing import NamedTuple
 
 from pbem.canonical import canonical_json
-from pbem.dice.source import Purpose, Roll
+from pbem.dice.source import Purpose
 
 LINKS = 4096
 _RANGE = 2**32
@@ -21,31 +22,34 @@ def link(seed: bytes, chain: int, number: int) -> str:
     return value.hex()
 
 
-def face(shown: str, game: str, orders_hash: str, roll: int, purpose: Purpose, sides: int, die: int) -> int:
+def link_before(shown: str) -> str:
+    return hashlib.sha256(bytes.fromhex(shown)).hexdigest()
+
+
+def key(shown: str, signature: str = "") -> str:
+    """What a step's dice are keyed with: its link, or its link and a beacon's randomness together."""
+    if not signature:
+        return shown
+    randomness = hashlib.sha256(bytes.fromhex(signature)).digest()
+    return hashlib.sha256(bytes.fromhex(shown) + randomness).hexdigest()
+
+
+class Derivation(NamedTuple):
+    message: str
+    draw: int
+    face: int
+
+
+def derive(
+    key: str, game: str, orders_hash: str, roll: int, purpose: Purpose, sides: int, die: int
+) -> Derivation:
     stem = f"{game}|{orders_hash}|{roll}|{canonical_json(purpose.data())}|d{sides}|{die}"
+    messages = (f"{stem}|{attempt}" for attempt in count())
+    draws = ((text, hmac.digest(bytes.fromhex(key), text.encode(), "sha256")[:4]) for text in messages)
     # The top few values would favour the low faces, so they are drawn again.
-    fair = _RANGE - _RANGE % sides
-    draws = (hmac.digest(bytes.fromhex(shown), f"{stem}|{attempt}".encode(), "sha256") for attempt in count())
-    return next(value for draw in draws if (value := int.from_bytes(draw[:4])) < fair) % sides + 1
+    message, draw = next(drawn for drawn in draws if int.from_bytes(drawn[1]) < _RANGE - _RANGE % sides)
+    return Derivation(message, int.from_bytes(draw), int.from_bytes(draw) % sides + 1)
 
 
-class ChainDice:
-    """The dice of one step. The link is worked out only if a die is wanted."""
-
-    def __init__(
-        self, seed: bytes, chain: int, number: int, game: str, orders_hash: str, first_roll: int
-    ) -> None:
-        self._seed, self._chain, self._number = seed, chain, number
-        self._game, self._orders_hash, self._first_roll = game, orders_hash, first_roll
-        self.link = ""
-        self.rolls: list[Roll] = []
-
-    def roll(self, purpose: Purpose, count: int, sides: int = 6) -> Roll:
-        self.link = self.link or link(self._seed, self._chain, self._number)
-        number = self._first_roll + len(self.rolls)
-        faces = (
-            face(self.link, self._game, self._orders_hash, number, purpose, sides, die + 1)
-            for die in range(count)
-        )
-        self.rolls.append(Roll(number, purpose, sides, tuple(faces)))
-        return self.rolls[-1]
+def face(key: str, game: str, orders_hash: str, roll: int, purpose: Purpose, sides: int, die: int) -> int:
+    return derive(key, game, orders_hash, roll, purpose, sides, die).face

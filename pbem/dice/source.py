@@ -16,6 +16,7 @@ class Purpose:
     unit: str = ""
     hits_on: int = 0
     label: str = ""  # a player's own words for the roll
+    turn: int = 0
 
     def data(self) -> dict[str, str | int]:
         """The fields that are set, so that a field added later changes no older roll."""

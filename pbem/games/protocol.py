@@ -14,6 +14,10 @@ from pbem.games.reading.problems import Line, Problem
 Data = dict[str, Any]
 """Plain data that survives a trip through JSON."""
 
+Stakes = dict[tuple[int, str], list[str]]
+"""Orders that bear on dice, by the number of their turn and what they settle."""
+ANY_TURN = 0
+
 S = TypeVar("S")
 
 
@@ -64,6 +68,8 @@ class Submission:
     held: tuple[Order, ...] = ()  # everyone's orders from earlier steps, oldest first
     answers: frozenset[str] = frozenset()  # the open decisions that the sender had been told of
     people: tuple[frozenset[str], ...] = ()  # seats that one person holds together
+    repeated: bool = False  # done again after a changed die: what no longer fits is handed back
+    notes: Data | None = None  # for an audit, which has only the orders that were used: see Outcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +97,9 @@ class Outcome(Generic[S]):
     used: tuple[Order, ...] = ()  # new or held orders that took effect, which the record now reveals
     held: tuple[Order, ...] = ()  # all that stay in force; a standing order can be both used and held
     handed_back: tuple[HandBack, ...] = ()
+    # What orders that stay secret decided, such as who had to be asked. With these and the orders
+    # that were used, anybody gets the same state and events.
+    notes: Data = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +156,32 @@ class Game(Protocol[S]):
 
     def decisions(self, state: S) -> Sequence[Decision]:
         """What is open. Nothing is, once the game is over."""
+
+    def turn_number(self, state: S) -> int:
+        """From 1. Each roll's purpose has it, so that kept faces go to their own turn and no other."""
+
+    def between_turns(self, state: S) -> bool: ...
+
+    def side(self, seat: str) -> str: ...
+
+    def seat_called(self, name: str) -> str:
+        """Empty if there is none."""
+
+    def spaces_called(self, name: str) -> Sequence[str]: ...
+
+    def stakes(self, state: S, orders: Sequence[Order]) -> Stakes: ...
+
+    def edit(self, state: S, text: str) -> tuple[str, Outcome[S]]:
+        """One line of a GM's ruling: its canonical words, and its result. Raises Refused.
+
+        The result may have faults, which a later line can mend.
+        """
+
+    def ruled(self, state: S) -> S:
+        """After any ruling, which no player can undo."""
+
+    def reopened(self, state: S) -> S:
+        """A game that the rules had ended, going on."""
 
     def faults(self, state: S) -> Sequence[str]:
         """Why this position could never arise; empty for a sound one."""

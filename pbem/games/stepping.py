@@ -1,5 +1,6 @@
 """The way from a mail's text to a step, shared by the judge and by case files."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -15,16 +16,14 @@ def numbered(reading: Reading, step: int) -> tuple[Order, ...]:
     return tuple(replace(order, ref=f"{step}.{n}") for n, order in enumerate(reading.orders, 1))
 
 
-def take_step(game: Game[S], state: S, reading: Reading, submission: Submission, dice: Dice) -> Outcome[S]:
-    """Refuses with every problem at once, and touches `dice` only for orders that cannot be refused."""
+def vet(game: Game[S], state: S, reading: Reading, submission: Submission) -> None:
+    """Refuses with every problem at once. Orders that pass cannot be refused later, whatever the dice."""
     if problems := worth_telling([*reading.problems, *game.foresee(state, submission)]):
         raise Refused(problems)
-    try:
-        return game.apply(state, submission, NoDice())
-    except DiceNeeded:
-        pass
-    try:
-        return game.apply(state, submission, dice)
-    except Refused as refusal:
-        # Passing this on would let a player see that the dice were bad, and try again.
-        raise RuntimeError(f"the rules refused orders after a die was rolled: {refusal}") from refusal
+    with suppress(DiceNeeded):
+        game.apply(state, submission, NoDice())
+
+
+def take_step(game: Game[S], state: S, reading: Reading, submission: Submission, dice: Dice) -> Outcome[S]:
+    vet(game, state, reading, submission)
+    return game.apply(state, submission, dice)

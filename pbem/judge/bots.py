@@ -7,7 +7,7 @@ from sqlmodel import Session
 from pbem.games import registry
 from pbem.judge.table import Table
 from pbem.store import inbox
-from pbem.store.tables import GameRow, Mail, MailStatus
+from pbem.store.tables import GameRow, Mail, MailStatus, Source
 
 
 def summon(session: Session, row: GameRow, now: datetime) -> bool:
@@ -17,7 +17,7 @@ def summon(session: Session, row: GameRow, now: datetime) -> bool:
     fingerprint = f"bot {row.id} {row.step} {seat}"
     if not seat or row.bound_orders or inbox.has_fingerprint(session, fingerprint, *MailStatus):
         return False
-    session.add(Mail(arrived=now, game_id=row.id, bot=seat, fingerprint=fingerprint))
+    session.add(Mail(arrived=now, game_id=row.id, source=Source.BOT, seat=seat, fingerprint=fingerprint))
     return True
 
 

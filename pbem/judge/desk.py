@@ -4,22 +4,19 @@ import logging
 import traceback
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlmodel import Session, and_, col, or_, select
+from sqlmodel import and_, col, or_, select
 
-from pbem.games.reading.problems import Fault, Problem, Refused
 from pbem.judge import bots
-from pbem.judge.hearing import Hearing, Voice
-from pbem.judge.identity import TurnedAway, identify
+from pbem.judge.clerk import Clerk
+from pbem.judge.entrances import Compare, Progress, beacon_fingerprint, judge
 from pbem.judge.post import Post
 from pbem.judge.table import Table
-from pbem.mail.incoming import read_mail
 from pbem.settings import DeskSettings
 from pbem.store import inbox
 from pbem.store.database import Store, StoreTrouble
-from pbem.store.tables import GameRow, Mail, MailStatus, Member
+from pbem.store.tables import GameRow, Mail, MailStatus, Member, Source
 
 log = logging.getLogger(__name__)
 
@@ -27,23 +24,8 @@ BOT_MAILS_A_ROUND = 40
 """For each game, so that one played by bots alone leaves the judge time for the others."""
 
 
-Compare = Callable[[Session, Member, int, str, bool], list[str]]
-"""Finds what was typed into a quote of our letter. Only whoever renders letters can."""
-
-
 def wall_clock() -> datetime:
     return datetime.now(UTC)
-
-
-@dataclass
-class _Progress:
-    """How far a mail had got, in plain values that outlive its transaction."""
-
-    mail_id: int = 0
-    game_id: int | None = None
-    member_id: int | None = None
-    message_id: str = ""
-    hearing: Hearing | None = None
 
 
 class Desk:
@@ -56,14 +38,59 @@ class Desk:
     ) -> None:
         self.store, self.settings, self.compare, self.clock = store, settings, compare, clock
 
-    def deliver(self, raw: bytes) -> str:
-        """Takes a mail as if it had been fetched, and says what became of it."""
+    def deliver(self, raw: bytes) -> Mail:
+        """Takes a mail as if it had been fetched, and gives it back with what became of it."""
+        return self._take(Mail(raw=raw, arrived=self.clock()))
+
+    def rule(self, game: GameRow, ruling: str, reason: str) -> Mail:
+        text = f"{' '.join(reason.split())}\n{ruling}"
+        return self._take(Mail(arrived=self.clock(), source=Source.GM, game_id=game.id, text=text))
+
+    def _take(self, mail: Mail) -> Mail:
         with self.store.writing() as session:
-            number = inbox.receive(session, raw, self.clock()).id
+            session.add(mail)
         self.work()
         with self.store.reading() as session:
-            mail = session.get_one(Mail, number)
-            return mail.status if mail.status == MailStatus.SET_ASIDE else f"{mail.status}: {mail.note}"
+            return session.get_one(Mail, mail.id)
+
+    def call_beacon(self) -> None:
+        """Fetches each round that is due. Raises BeaconTrouble, and those steps go on waiting."""
+        with self.store.reading() as session:
+            due = select(GameRow).where(
+                col(GameRow.beacon_due) <= self.clock().timestamp(), GameRow.bound_orders == ""
+            )
+            tables = [Table(session, row) for row in session.exec(due).all()]
+            tables = [
+                t for t in tables if not inbox.has_fingerprint(session, beacon_fingerprint(t), *MailStatus)
+            ]
+        for table in tables:
+            assert table.status.frozen
+            signature = self.settings.beacon.fetch(table.status.frozen.round, table.status.frozen.key)
+            with self.store.writing() as session:
+                session.add(
+                    Mail(
+                        arrived=self.clock(),
+                        source=Source.BEACON,
+                        text=signature,
+                        game_id=table.row.id,
+                        fingerprint=beacon_fingerprint(table),
+                    )
+                )
+
+    def note_new_rules(self) -> None:
+        """At start-up, so that players hear of a change before they next move."""
+        with self.store.reading() as session:
+            games = session.exec(select(GameRow.id)).all()
+        for game in games:
+            try:
+                with self.store.writing() as session:
+                    table = Table(session, session.get_one(GameRow, game))
+                    if table.awaited:
+                        Clerk(Post(session, self.settings, self.clock()), table).note_new_rules()
+            except StoreTrouble:
+                raise
+            except Exception:
+                log.exception("Game %d cannot be opened.", game)
 
     def work(self, stopping: Callable[[], bool] = lambda: False) -> None:
         """Judges all that waits, oldest first, and lets the bots move."""
@@ -75,7 +102,8 @@ class Desk:
         """At start-up, when the code may have been mended: mail that a game cannot go on without."""
         with self.store.writing() as session:
             blocking = or_(
-                Mail.bot != "", and_(GameRow.bound_orders != "", GameRow.bound_orders == Mail.fingerprint)
+                col(Mail.source).in_([Source.BOT, Source.BEACON]),
+                and_(GameRow.bound_orders != "", GameRow.bound_orders == Mail.fingerprint),
             )
             for mail in session.exec(
                 select(Mail).join(GameRow).where(Mail.status == MailStatus.SET_ASIDE, blocking)
@@ -94,18 +122,14 @@ class Desk:
         return bool(summoned)
 
     def _judge_next(self) -> bool:
-        progress = _Progress()
+        progress = Progress()
         try:
             with self.store.writing() as session:
                 if not (mail := inbox.next_waiting(session)):
                     return False
                 progress.mail_id = mail.id
                 post = Post(session, self.settings, self.clock())
-                mail.status, mail.note = (
-                    _judge_bot(post, mail, progress)
-                    if mail.bot
-                    else _judge_mail(post, mail, progress, self.compare)
-                )
+                mail.status, mail.note = judge(post, mail, progress, self.compare)
         except StoreTrouble:
             raise  # not the mail's fault: it waits, and will roll the same dice
         except Exception:
@@ -116,15 +140,15 @@ class Desk:
             log.info("Mail %d %s: %s.", mail.id, mail.status, mail.note)
         return True
 
-    def _set_aside(self, progress: _Progress, trace: str) -> None:
-        draft = progress.hearing.draft if progress.hearing else None
+    def _set_aside(self, progress: Progress, trace: str) -> None:
+        draw = progress.clerk.draw if progress.clerk else None
         with self.store.writing() as session:
             post, mail = Post(session, self.settings, self.clock()), session.get_one(Mail, progress.mail_id)
             told_before = bool(mail.note)
             mail.status, mail.note, mail.game_id = MailStatus.SET_ASIDE, trace, progress.game_id
             row = session.get(GameRow, progress.game_id) if progress.game_id else None
-            if row and draft and draft.dice.link:
-                row.bound_orders = mail.fingerprint = draft.orders_hash
+            if row and draw and draw.link:
+                row.bound_orders = mail.fingerprint = draw.orders_hash
             held = bool(row and row.bound_orders)
             where = f" in the game {row.name}{', which is on hold' * held}" if row else ""
             post.to_host(f"Mail {mail.id} was set aside after a fault{where}.", trace)
@@ -133,44 +157,3 @@ class Desk:
                     if (sender := member.id == progress.member_id) or member.is_gm:
                         answering = progress.message_id if sender else ""
                         post.to_member(member, "fault", row.step, answering, held=held, yours=sender)
-
-
-def _judge_bot(post: Post, mail: Mail, progress: _Progress) -> tuple[MailStatus, str]:
-    progress.game_id = mail.game_id
-    table = Table(post.session, post.session.get_one(GameRow, mail.game_id))
-    mail.text = bots.write(table, mail.bot)
-    progress.hearing = Hearing(post, table, Voice((mail.bot,), table.step.step))
-    return MailStatus.JUDGED, f"{table.row.name}, {progress.hearing.hear(mail.text)}"
-
-
-def _judge_mail(post: Post, mail: Mail, progress: _Progress, compare: Compare) -> tuple[MailStatus, str]:
-    incoming = read_mail(mail.raw or b"")
-    mail.headers, mail.text = incoming.headers, incoming.text
-    try:
-        member, ticket = identify(post, mail, incoming)
-    except TurnedAway as turned_away:
-        return MailStatus.IGNORED, str(turned_away)
-    mail.game_id = progress.game_id = member.game_id
-    progress.member_id, progress.message_id = member.id, incoming.message_id
-    table = Table(post.session, post.session.get_one(GameRow, member.game_id))
-    inside = (
-        compare(post.session, member, ticket.step, incoming.quote, post.settings.plus_addressing)
-        if incoming.quote
-        else []
-    )
-    voice = Voice(
-        tuple(member.seats),
-        ticket.step,
-        member,
-        incoming.message_id,
-        incoming.subject,
-        incoming.in_reply_to,
-        incoming.unread,
-        tuple(inside[:50]),
-    )
-    progress.hearing = hearing = Hearing(post, table, voice)
-    if incoming.refusal:
-        problem = Problem("past-limit", incoming.refusal, "Send your orders alone.", fault=Fault.UNREADABLE)
-        hearing.refuse(Refused([problem]), "")
-        return MailStatus.JUDGED, f"{table.row.name}, refused: {problem.code}"
-    return MailStatus.JUDGED, f"{table.row.name}, {hearing.hear(incoming.text, incoming.signature)}"

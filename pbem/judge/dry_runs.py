@@ -1,54 +1,129 @@
 """`Check` rolls nothing and changes nothing; `Confirm` submits exactly what was checked."""
 
 import re
-from typing import Any
+from contextlib import suppress
 
 from sqlmodel import col, select
 
 from pbem.canonical import digest
-from pbem.games.protocol import Order, Reading
+from pbem.dice.logged import no_new_dice
+from pbem.dice.source import DiceNeeded
+from pbem.games.protocol import Data, Order, Reading
 from pbem.games.reading.problems import Fault, Line, Problem, Refused
+from pbem.judge import motions
+from pbem.judge.bench import Bench
+from pbem.judge.changes import changes
+from pbem.judge.petitions import Petition, carry_out
+from pbem.judge.requests import Requests
 from pbem.judge.steps import problem_data
 from pbem.judge.table import Table
+from pbem.judge.voice import Audience, Voice
 from pbem.store.tables import Letter, Member
 
 TEMPLATE = "check"
 _NUMBER = re.compile(r"\bcheck (\d{1,9})\b", re.IGNORECASE)
+_BLANK: Data = {
+    "orders": [],
+    "said": [],
+    "written": "",
+    "foreseen": [],
+    "supposed": "",
+    "motion": "",
+    "body": [],
+    "ruling": None,
+}
 
 
-def _earlier(table: Table, member: Member) -> list[Letter]:
+def _earlier(table: Table, member: Member | None) -> list[Letter]:
+    if not member:
+        return []
     mine = (Letter.recipient == member.address, Letter.member_id == member.id, Letter.template == TEMPLATE)
     return list(table.session.exec(select(Letter).where(*mine).order_by(col(Letter.id))))
 
 
 def _position(table: Table) -> str:
-    return digest([table.step.state, table.step.decisions])
+    return digest([table.step.state, table.step.decisions, table.status.options])
 
 
-def check(
-    table: Table, member: Member, seats: tuple[str, ...], text: str, more: list[Problem]
-) -> dict[str, Any]:
-    """The details of the letter that answers it, which is also where a Confirm finds the orders."""
-    held = [order for order in table.held_orders() if order.seat in member.seats]
-    preview = table.game.preview(text, table.state, seats, held)
-    reading = preview.reading
-    return {
-        "number": len(_earlier(table, member)) + 1,
-        "position": _position(table),
-        "orders": [[order.seat, order.text, order.line.number, order.line.text] for order in reading.orders],
-        "said": list(reading.said),
-        "written": table.game.write(reading.orders),
+def answer_check(audience: Audience, requests: Requests, queried: list[Problem]) -> None:
+    """The letter's details are also where a Confirm finds what was checked."""
+    table = audience.table
+    found, problems = _motion(audience, requests) if requests.motion else _orders(audience, requests.text)
+    audience.reply(
+        TEMPLATE,
+        **(_BLANK | found),
+        number=len(_earlier(table, audience.voice.member)) + 1,
+        position=_position(table),
+        problems=[problem_data(problem) for problem in (*problems, *queried)],
+    )
+
+
+def _orders(audience: Audience, text: str) -> tuple[Data, tuple[Problem, ...]]:
+    table, seats = audience.table, audience.voice.seats
+    held = [order for order in table.held_orders() if order.seat in seats]
+    preview = table.game.preview(text, table.state, seats or table.game.seats, held)
+    orders = preview.reading.orders
+    found = {
         "text": text.strip("\n"),
-        "problems": [problem_data(problem) for problem in (*preview.problems, *more)],
+        "orders": [[order.seat, order.text, order.line.number, order.line.text] for order in orders],
+        "said": list(preview.reading.said),
+        "written": table.game.write(orders),
         "foreseen": [{"kind": event.kind, "data": event.data} for event in preview.events],
         "supposed": preview.supposed,
     }
+    return found, preview.problems
 
 
-def checked(table: Table, member: Member, subject: str, answers: str, line: Line) -> dict[str, Any]:
+def _motion(audience: Audience, requests: Requests) -> tuple[Data, tuple[Problem, ...]]:
+    body = requests.body
+    text = f"{requests.motion.capitalize()}{':' * (requests.motion != 'dispute')} " + "\n".join(
+        line.text for line in body
+    )
+    found: Data = {
+        "text": text,
+        "motion": requests.motion,
+        "body": [[line.number, line.text] for line in body],
+    }
+    if requests.motion == "dispute":
+        return found | {"written": text}, ()
+    try:
+        petition = motions.ruling_of(audience, requests.motion, body)
+    except Refused as refusal:
+        return found, refusal.problems
+    # Playing it out runs other seats' secret orders, which somebody with a seat must not get to try.
+    return found | {"ruling": preview_ruling(audience.table, petition, play_out=not audience.voice.seats)}, ()
+
+
+def preview_ruling(table: Table, petition: Petition, play_out: bool = True) -> Data:
+    """As far as its first new die."""
+    bench, finished = Bench(table, table.step, no_new_dice), False
+    with suppress(DiceNeeded):
+        if play_out:
+            carry_out(bench, petition)
+        else:
+            for line in petition.lines:
+                bench.rule(line)
+        finished = play_out or not (bench.replaying or len(petition.orders) > len(petition.lines))
+    return {
+        "lines": petition.lines,
+        "orders": table.game.write(petition.orders[len(petition.lines) :]),
+        "reason": petition.reason,
+        "changes": changes(table.game.summary(table.state), bench.game.summary(bench.state))
+        if finished
+        else [],
+        "rolls": [roll.model_dump() for roll in bench.dice.log],
+        "finished": finished,
+        "played_out": play_out,
+    }
+
+
+def checked(table: Table, voice: Voice, line: Line) -> Data:
     """The check that a Confirm replies to: by its Message-ID or, as some servers change that, its number."""
-    earlier, numbers = _earlier(table, member), [int(number) for number in _NUMBER.findall(subject)]
-    found = [letter for letter in earlier if letter.message_id == answers]
+    earlier, numbers = (
+        _earlier(table, voice.member),
+        [int(number) for number in _NUMBER.findall(voice.subject)],
+    )
+    found = [letter for letter in earlier if letter.message_id == voice.answers]
     found += [letter for letter in earlier if letter.details["number"] in numbers[-1:]]
     if not found:
         fix = "Send your orders with Check at the top, then reply to the answer with Confirm."
@@ -56,18 +131,13 @@ def checked(table: Table, member: Member, subject: str, answers: str, line: Line
     return found[0].details
 
 
-def confirmed(table: Table, details: dict[str, Any], line: Line) -> Reading:
-    """Raises Refused unless the orders had no problem and the position is as it was."""
+def confirmed(table: Table, details: Data, line: Line) -> Reading:
+    """Raises Refused unless it had no problem and the position is as it was."""
     if details["position"] != _position(table):
-        reason, fix = (
-            "The position has changed since that Check.",
-            "Look at it again, then check or send the orders.",
-        )
+        reason, fix = "The position has changed since that Check.", "Look at it again, then check or send it."
         raise Refused([Problem("stale-check", reason, fix, fault=Fault.LATE, line=line)])
-    if details["problems"] or not (details["orders"] or details["said"]):
+    if details["problems"] or not (details["orders"] or details["said"] or details["motion"]):
         reason = "That Check found problems, or no orders, so there is nothing to confirm."
-        raise Refused(
-            [Problem("failed-check", reason, "Mend the orders, then check or send them.", line=line)]
-        )
+        raise Refused([Problem("failed-check", reason, "Mend it, then check or send it.", line=line)])
     orders = (Order(seat, text, Line(number, typed)) for seat, text, number, typed in details["orders"])
     return Reading(tuple(orders), said=tuple(details["said"]))

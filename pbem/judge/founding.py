@@ -4,18 +4,21 @@ import json
 import re
 import secrets
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
+from pbem.dice.logged import LoggedDice
 from pbem.games import registry
 from pbem.games.protocol import BadSetup, Data, Game
 from pbem.games.reading.names import Names
 from pbem.games.reading.words import listed
+from pbem.judge.bench import public
 from pbem.judge.post import Post
-from pbem.judge.steps import Draft, new_chain
-from pbem.judge.table import find_game
+from pbem.judge.steps import Draw, new_chain, write
+from pbem.judge.table import Table, find_game
 from pbem.judge.tickets import new_key
 from pbem.mail.addresses import mailbox, parse_address
-from pbem.store.journal import Setup
+from pbem.record import Setup, Status, Step
 from pbem.store.tables import GameRow, Member
 
 BOT = "bot"
@@ -48,7 +51,6 @@ def found_game(
         folded_name=name.casefold(),
         created=post.now,
         scenario=json.dumps(scenario, default=str),
-        options=dict(options),
         seats=list(game.seats),
         bots=bots,
         seed=secrets.token_bytes(32),
@@ -56,16 +58,31 @@ def found_game(
     session.add(row)
     session.flush()
     members = _members(post, row, {seat: holders[seat] for seat in holders if seat not in bots}, gm)
-    draft = Draft(row, game, new_chain(row, 1))
-    setup = Setup(
-        scenario=row.scenario, options=row.options, seats=row.seats, commitment=draft.before.commitment
-    )
-    draft.record(
-        session, game.setup(draft.dice), post.now, {}, kind="opening", step=0, previous="", setup=setup
-    )
+    write(session, row, _opening(row, game, options, post.now), [], ())
+    row.bot_awaited = any(set(decision.seats) & set(bots) for decision in Table(session, row).awaited)
     for member in members:
         post.to_member(member, "opening", 0)
     return row
+
+
+def _opening(row: GameRow, game: Game[Any], options: Mapping[str, str], now: datetime) -> Step:
+    draw = Draw(row, new_chain(row, 1), ())
+    outcome = game.setup(dice := LoggedDice(draw, 1))
+    return Step(
+        kind="opening",
+        game=row.name,
+        step=0,
+        previous="",
+        base=0,
+        time=now.isoformat(timespec="seconds"),
+        rules_version=game.version,
+        setup=Setup(scenario=row.scenario, seats=row.seats, commitment=draw.before.commitment),
+        events=public(outcome.events),
+        state=game.dump(outcome.state),
+        status=Status(options=dict(options)),
+        decisions={decision.id: 0 for decision in game.decisions(outcome.state)},
+        **draw.fields(dice),
+    )
 
 
 def _holders(game: Game[Any], players: Sequence[tuple[str, str]]) -> dict[str, str]:

@@ -1,134 +1,157 @@
-"""The orders of one known sender: read, judged, recorded and answered."""
+"""The mail of one known sender: what it asks for, and what is done about it."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from sqlmodel import select
 
-from pbem.games.protocol import Event, Outcome, Reading, Submission
-from pbem.games.reading.problems import Fault, Line, Problem, Refused
-from pbem.games.stepping import numbered, take_step
-from pbem.judge import dry_runs
-from pbem.judge.post import Post
-from pbem.judge.requests import find_requests
-from pbem.judge.steps import Draft, problem_data
-from pbem.judge.table import Table
+from pbem.games.protocol import Order, Reading, Submission
+from pbem.games.reading.problems import Fault, Line, Problem, Refused, illegal
+from pbem.games.stepping import vet
+from pbem.judge import dry_runs, motions
+from pbem.judge.kept_dice import changed_stakes
+from pbem.judge.petitions import Petition, numbered
+from pbem.judge.requests import Requests, find_requests
 from pbem.judge.tickets import without_keys
+from pbem.judge.voice import Audience
+from pbem.record import Step
 from pbem.store.tables import GameRow, Member
 
-
-@dataclass(frozen=True, slots=True)
-class Voice:
-    """Who speaks, and in answer to what."""
-
-    seats: tuple[str, ...]
-    step: int  # of the mail that they reply to
-    member: Member | None = None  # a bot is none
-    message_id: str = ""
-    subject: str = ""
-    answers: str = ""  # the Message-ID that it replies to
-    attachments: tuple[str, ...] = ()  # the names of those that could not be read
-    in_quote: tuple[str, ...] = ()  # lines typed among our own words, where they cannot be told from ours
+MOST_REPLAYS = 5
+_RESEND_WINDOW = 50  # steps
 
 
-_HELD = Problem(
-    "held",
-    "This game is on hold: the judge failed while it was rolling for an earlier mail, and only that mail's "
-    "orders can be tried again.",
-    "The host has been told. Send this again after the next report.",
-    fault=Fault.LATE,
-)
-_NO_SEAT = Problem(
-    "no-seat", "You hold no seat in this game.", "You can write to everyone with Say: and your words."
-)
-
-
-class Hearing:
-    def __init__(self, post: Post, table: Table, voice: Voice) -> None:
-        self.post, self.table, self.voice = post, table, voice
-        self.draft: Draft | None = None
-        self.chat: list[str] = []
-        self._handed_back = ""  # the orders that a Confirm stands for
-
+class Hearing(Audience):
     def hear(self, text: str, set_apart: str = "") -> str:
-        """Says what became of the mail. `set_apart` is what looked like a signature or a quote."""
-        text = without_keys(text)
-        reading = self._read(text)
-        requests = find_requests(text, reading)
-        if requests.text != "\n".join(text.splitlines()):
-            text, reading = requests.text, self._read(requests.text)
+        """Says what became of the mail. `set_apart` is what looked like a signature or a quote.
+
+        Raises Deferred.
+        """
+        self._text = without_keys(text)  # what a refusal hands back
+        reading = self._read(self._text)
+        requests = find_requests(self._text, reading)
+        if requests.text != "\n".join(self._text.splitlines()):
+            reading = self._read(requests.text)
         self.chat = [line.text for line in reading.chat]
-        queried = [*self._stray_orders(text, set_apart), *self._other_game(reading)]
-        if requests.check:
-            return self._check(text, queried)
-        reading = replace(reading, problems=(*reading.problems, *queried))
-        note = "no orders"
+        queried = [*self._stray_orders(requests.text, set_apart), *self._other_game(reading)]
+        asks = bool(requests.queries or requests.replays)
         try:
-            if requests.confirm:
-                text, reading = self._confirm(requests.confirm, reading)
-            if reading.orders or reading.problems or reading.said:
-                note = self._record(reading, *self._judge(reading))
-            elif not requests.queries:
+            step = self._act(requests, reading, queried)
+            note = f"step {step.step}" if step else "a dry run" if requests.check else "no orders"
+            if not (step or asks or requests.check):
                 self.reply("no-orders")
         except Refused as refusal:
-            self.refuse(refusal, self._handed_back or text)
-            note = f"refused: {', '.join(problem.code for problem in refusal.problems)}"
-        if requests.queries:
-            self.reply("answer", queries=list(requests.queries))
+            note = self.refuse(refusal, self._text, requests.motion or requests.word or "orders")
+        if asks:
+            self.reply("answer", queries=requests.queries, replays=requests.replays[:MOST_REPLAYS])
         return ", ".join([note, *requests.queries])
 
-    def _check(self, text: str, queried: list[Problem]) -> str:
-        if member := self.voice.member:
-            seats = self.voice.seats or self.table.game.seats
-            self.reply(dry_runs.TEMPLATE, **dry_runs.check(self.table, member, seats, text, queried))
-        return "a dry run"
+    def _act(self, requests: Requests, reading: Reading, queried: list[Problem]) -> Step | None:
+        ordering = bool(reading.orders or reading.problems or queried)
+        if requests.word in ("agree", "disagree") and not self.table.status.proposal and ordering:
+            requests.word = ""  # only chat
+        if ordering and (word := requests.motion or requests.word):
+            fix = f"Send {word.capitalize()} in one mail, and your orders in another."
+            raise Refused(
+                [
+                    Problem(
+                        "motion-alone",
+                        f"{word.capitalize()} cannot be mixed with orders.",
+                        fix,
+                        line=requests.line,
+                    )
+                ]
+            )
+        if requests.check:
+            dry_runs.answer_check(self, requests, queried)
+            return None
+        if not (ordering or reading.said or requests.motion or requests.word):
+            return None
+        self.wait_if_frozen()
+        if requests.word == "confirm" and requests.line:
+            return self._confirm(requests.line, reading)
+        if requests.word:
+            return motions.answer_proposal(self, agrees=requests.word == "agree")
+        if requests.motion:
+            return self._move(requests.motion, requests.body)
+        return self._order(replace(reading, problems=(*reading.problems, *queried)))
 
-    def _confirm(self, line: Line, others: Reading) -> tuple[str, Reading]:
-        voice = self.voice
-        if others.orders or others.problems or not voice.member:
-            fix = "Send Confirm alone, or send all of your orders without it."
-            raise Refused([Problem("confirm-alone", "Confirm cannot be mixed with orders.", fix, line=line)])
-        details = dry_runs.checked(self.table, voice.member, voice.subject, voice.answers, line)
-        self._handed_back = details["text"]
+    def _move(self, motion: str, body: list[Line]) -> Step:
+        if motion == "dispute":
+            return motions.dispute(self, body)
+        ruling = motions.ruling_of(self, motion, body)
+        return self.clerk.enter(ruling) if motion == "ruling" else motions.propose(self, ruling)
+
+    def _confirm(self, line: Line, others: Reading) -> Step:
+        details = dry_runs.checked(self.table, self.voice, line)
+        self._text = details["text"]
         reading = dry_runs.confirmed(self.table, details, line)
-        return details["text"], replace(reading, said=(*reading.said, *others.said))
+        if details["motion"]:
+            return self._move(details["motion"], [Line(*each) for each in details["body"]])
+        return self._order(replace(reading, said=(*reading.said, *others.said)))
 
-    def _other_game(self, reading: Reading) -> list[Problem]:
-        """A title counts against a mail only if it names another of the sender's games."""
-        member, named = self.voice.member, reading.game.casefold()
-        if not member or not named:
-            return []
-        query = select(GameRow.name).join(Member).where(Member.mailbox == member.mailbox)
-        titled = re.compile(rf"(.*\D)?{re.escape(named)}")
-        fitting = [
-            name
-            for name in self.table.session.exec(query)
-            if titled.fullmatch("".join(name.casefold().split()))
-        ]
-        if not fitting or self.table.row.name in fitting:
-            return []
-        reason = (
-            f"Your title names the game {fitting[0]}, but you replied to a mail of {self.table.row.name}."
+    def _order(self, reading: Reading) -> Step:
+        table, voice = self.table, self.voice
+        orders, answers = numbered(reading.orders, table.step.step + 1), table.open_since(voice.step)
+        if reading.orders or reading.problems:
+            self._may_order(orders)
+            vet(
+                table.game,
+                table.state,
+                reading,
+                Submission(orders, table.held_orders(), answers, table.people),
+            )
+            self._check_kept_dice(orders)
+        said = tuple(
+            {"kind": "said", "data": {"seats": list(voice.seats), "text": words}} for words in reading.said
         )
-        return [
-            Problem(
-                "check-failed", reason, "Reply to a mail of the game that you mean.", fault=Fault.AMBIGUOUS
-            )
-        ]
+        return self.clerk.enter(Petition("orders", voice.seats, orders, answers, table.people, notices=said))
 
-    def reply(self, template: str, **details: Any) -> None:
-        voice = self.voice
-        if voice.member:
-            unread = {"chat": self.chat, "attachments": voice.attachments, "in_quote": voice.in_quote}
-            self.post.to_member(
-                voice.member, template, self.table.row.step, voice.message_id, unread=unread, **details
+    def _may_order(self, orders: tuple[Order, ...]) -> None:
+        table, voice = self.table, self.voice
+        if not voice.seats:
+            fix = "You can write to everyone with Say:, and change the game with Ruling:"
+            raise illegal("no-seat", "You hold no seat in this game.", fix)
+        if table.status.ended:
+            raise illegal("game-over", "The GM has ended the game.", "No more orders can be given.")
+        if table.status.paused:
+            raise illegal(
+                "paused", "The GM has paused the game.", "Send this again when it has been resumed."
             )
+        wanted = [(order.seat, order.text) for order in orders]
+        for step in map(
+            table.at, range(max(voice.step, table.step.step - _RESEND_WINDOW) + 1, table.step.step + 1)
+        ):
+            acts = (
+                step.acts
+                if step.throw and step.kind == "orders" and tuple(step.sender) == voice.seats
+                else []
+            )
+            if any(
+                [(order.seat, order.text) for order in table.orders(act.orders)] == wanted for act in acts
+            ):
+                reason = f"Step {step.step} rolled for these very orders, after the mail that you answer."
+                fix = "If you do mean to give them a second time, send them in reply to this mail."
+                raise Refused([Problem("late", reason, fix, fault=Fault.LATE, line=orders[0].line)])
 
-    def refuse(self, refusal: Refused, text: str) -> None:
-        if not self.voice.member:
-            raise RuntimeError(f"a bot's orders were refused: {refusal}\n{text}")
-        self.reply("refusal", problems=list(map(problem_data, refusal.problems)), text=text)
+    def _check_kept_dice(self, orders: tuple[Order, ...]) -> None:
+        """A bot has seen no dice."""
+        table = self.table
+        if self.voice.member and (changed := changed_stakes(table, orders)):
+            for gm in (member for member in table.members if member.is_gm):
+                self.post.to_member(
+                    gm,
+                    "consent",
+                    table.step.step,
+                    asking=sorted({order.seat for order in orders}),
+                    changed=changed if not gm.seats else [],
+                )
+            reason = "A ruling kept dice that you have seen, and they were rolled for other orders."
+            raise illegal(
+                "needs-consent",
+                reason,
+                "Send the same orders as before, or these again once the GM consents. I have asked.",
+            )
 
     def _read(self, text: str) -> Reading:
         game = self.table.game
@@ -143,45 +166,20 @@ class Hearing:
         lines = dict.fromkeys(order.line for order in more if order.line.number > len(text.splitlines()))
         return [Problem("stray-order", reason, fix, fault=Fault.AMBIGUOUS, line=line) for line in lines]
 
-    def _judge(self, reading: Reading) -> tuple[Outcome[Any], Submission]:
-        table = self.table
-        if (reading.orders or reading.problems) and not self.voice.seats:
-            raise Refused([_NO_SEAT])
-        submission = Submission(
-            numbered(reading, table.step.step + 1),
-            table.held_orders(),
-            table.open_since(self.voice.step),
-            tuple(frozenset(member.seats) for member in table.members if len(member.seats) > 1),
+    def _other_game(self, reading: Reading) -> list[Problem]:
+        """A title counts against a mail only if it names another of the sender's games."""
+        member, named = self.voice.member, reading.game.casefold()
+        if not member or not named:
+            return []
+        names = self.table.session.exec(
+            select(GameRow.name).join(Member).where(Member.mailbox == member.mailbox)
         )
-        self.draft = Draft(table.row, table.game, table.step.dice, submission.orders)
-        if table.row.bound_orders not in ("", self.draft.orders_hash):
-            raise Refused([_HELD])
-        if not (reading.orders or reading.problems):
-            return Outcome(table.state, held=submission.held), submission
-        return take_step(table.game, table.state, reading, submission, self.draft.dice), submission
-
-    def _record(self, reading: Reading, outcome: Outcome[Any], submission: Submission) -> str:
-        assert self.draft
-        table, voice = self.table, self.voice
-        said = tuple(Event("said", {"seats": list(voice.seats), "text": words}) for words in reading.said)
-        step = self.draft.record(
-            table.session,
-            replace(outcome, events=(*said, *outcome.events)),
-            self.post.now,
-            table.step.decisions,
-            kind="orders",
-            step=table.step.step + 1,
-            previous=table.entry.hash,
-            sender=list(voice.seats),
-            people=[sorted(seats) for seats in submission.people],
-            answers=sorted(submission.answers),
+        titled = re.compile(rf"(.*\D)?{re.escape(named)}")
+        fitting = [name for name in names if titled.fullmatch("".join(name.casefold().split()))]
+        if not fitting or self.table.row.name in fitting:
+            return []
+        reason = (
+            f"Your title names the game {fitting[0]}, but you replied to a mail of {self.table.row.name}."
         )
-        if not step.events and not step.throw:
-            self.reply("receipt")
-            return f"step {step.step}, with a receipt"
-        for member in table.members:
-            if voice.member and member.id == voice.member.id:
-                self.reply("report")
-            else:
-                self.post.to_member(member, "report", step.step)
-        return f"step {step.step}"
+        fix = "Reply to a mail of the game that you mean."
+        return [Problem("check-failed", reason, fix, fault=Fault.AMBIGUOUS)]

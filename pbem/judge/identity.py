@@ -33,7 +33,10 @@ def identify(post: Post, mail: Mail, incoming: Incoming) -> tuple[Member, Ticket
     ]
     member, ticket = next(((m, t) for m, t in keyed if m.mailbox == sender), (None, None))
     mail.fingerprint = _fingerprint(incoming, member)
-    if inbox.has_fingerprint(session, mail.fingerprint, MailStatus.JUDGED, MailStatus.IGNORED):
+    if inbox.has_fingerprint(
+        session, mail.fingerprint, MailStatus.JUDGED, MailStatus.IGNORED, MailStatus.DEFERRED
+    ):
+        mail.fingerprint = ""  # or a first copy that is still waiting would be taken for the repeat
         raise TurnedAway("it is a repeat")
     if member and ticket:
         return member, ticket

@@ -20,6 +20,7 @@ DAILY_CAPS = {
     "refusal": 200,
     "check": 200,
     "answer": 100,
+    "consent": 10,
     "fault": 20,
     "host-alert": 50,
 }

@@ -1,14 +1,14 @@
-"""What a mail asks of the judge itself, in any game: a dry run, help, the position."""
+"""What a mail asks of the judge itself, in any game: a dry run, the position, a replay, a ruling."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pbem.games.protocol import Reading
 from pbem.games.reading.names import Names
 from pbem.games.reading.problems import Line
 from pbem.games.reading.words import tokens
 
-QUERIES = ("help", "status", "board", "rules", "orders")
+QUERIES = ("help", "status", "board", "rules", "orders", "export")
 
 _WORDS = Names(
     {
@@ -17,55 +17,87 @@ _WORDS = Names(
         "board": ["position"],
         "rules": ["options"],
         "orders": ["standing orders"],
-        "confirm": ["confirmed", "confirm orders", "confirm these orders", "confirm it"],
+        "export": ["export game", "export record"],
+        "confirm": ["confirmed", "confirm orders", "confirm these orders"],
+        "agree": ["agreed"],
+        "disagree": ["reject", "do not agree", "don't agree"],
     }
 )
 _POLITE = {"please", "pls", "thanks", "show", "send", "me", "my", "the", "yes", "ok", "i", "it"}
-_CHECK = re.compile(
-    r"[\W_]{0,20}(?:(?:please|pls|just|can you)\W{1,3}){0,3}(?:check(?:ing)?|dry.?run)(?![a-z])",
-    re.IGNORECASE,
-)
+_LEAD = r"[\W_]{0,20}(?:(?:please|pls|just|can you)\W{1,3}){0,3}"
+_CHECK = re.compile(rf"{_LEAD}(?:check(?:ing)?|dry.?run)(?![a-z])", re.IGNORECASE)
 _CHECK_WORDS = re.compile(
     r"(?:[\W_]{0,5}\b(?:this|these|my|the|orders?|only|please|it|for me)\b){0,6}[\s:,.!?*_-]*", re.IGNORECASE
 )
+_REPLAY = re.compile(
+    rf"{_LEAD}replay\b[\s:#]*(?:(?:the|roll|battle|for|in|of)\b[\s#]*){{0,4}}"
+    r"([\w '-]{0,60}?)(?:,? please)?[\s.!?*]*",
+    re.IGNORECASE,
+)
+_MOTION = re.compile(
+    rf"{_LEAD}(?:(ruling|propose|proposal)[\s*_]{{0,4}}(?::|$|(?=add|remove|move|set|give|roll))[\s*_]*"
+    r"|(?:i )?(dispute)\b(?=[\s:#]*(?:roll|\d|$)))",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Requests:
-    text: str  # the mail without them, on the same line numbers
+    text: str = ""  # the mail without them, on the same line numbers
     check: bool = False
-    confirm: Line | None = None
-    queries: tuple[str, ...] = ()
+    word: str = ""  # "confirm", "agree" or "disagree"
+    motion: str = ""  # "ruling", "propose" or "dispute": it takes the rest of the mail
+    line: Line | None = None  # of the word or the motion
+    body: list[Line] = field(default_factory=list)  # of the motion
+    queries: list[str] = field(default_factory=list)
+    replays: list[str] = field(default_factory=list)
 
 
 def find_requests(text: str, reading: Reading) -> Requests:
     """Among lines that the game did not take as orders. Whatever might be a Check is one: that is safe."""
-    lines, check, confirm, queries = text.splitlines(), False, None, []
+    lines, found = text.splitlines(), Requests()
     loose = (*reading.chat, *(problem.line for problem in reading.problems if problem.line))
     for number in sorted({line.number for line in loose}):
-        typed = lines[number - 1]
-        words = [word for word in tokens(typed) if word[0].isalnum()]
-        meant = _WORDS.meanings(" ".join(words)) or _WORDS.meanings(
-            " ".join(w for w in words if w not in _POLITE)
-        )
-        if asked := _CHECK.match(typed):
-            rest = _CHECK_WORDS.match(typed, asked.end())
-            check, lines[number - 1] = True, typed[rest.end() if rest else asked.end() :]
-        elif len(words) == 1 and _is_slip(words[0]):
-            check, lines[number - 1] = True, ""
-        elif meant:
-            confirm = Line(number, typed.strip()) if meant[0] == "confirm" else confirm
-            queries += [meant[0]] * (meant[0] in QUERIES)
-            lines[number - 1] = ""
+        lines[number - 1] = _without_request(found, Line(number, lines[number - 1]))
+        if motion := _MOTION.match(lines[number - 1]):
+            rest = [lines[number - 1][motion.end() :], *lines[number:]]
+            found.motion = (motion[1] or motion[2]).lower().replace("proposal", "propose")
+            found.line = Line(number, lines[number - 1].strip())
+            found.body = [Line(n, typed) for n, typed in enumerate(rest, number)]
+            found.check |= any(_is_bare_check(line.text) for line in found.body)
+            found.body = [line for line in found.body if not _is_bare_check(line.text)]
+            del lines[number - 1 :]
+            break
     # Above orders, "Orders:" is only their heading.
-    queries = [
-        query
-        for query in dict.fromkeys(queries)
-        if query != "orders" or not (reading.orders or reading.problems)
-    ]
-    return Requests("\n".join(lines), check, confirm, tuple(queries))
+    heading = ["orders"] if reading.orders or reading.problems else []
+    found.queries = [query for query in dict.fromkeys(found.queries) if query not in heading]
+    found.text = "\n".join(lines)
+    return found
 
 
-def _is_slip(word: str) -> bool:
-    """ "Chekc" and "chek", but not a Chuck who signs off."""
+def _without_request(found: Requests, line: Line) -> str:
+    typed = line.text
+    words = [word for word in tokens(typed) if word[0].isalnum()]
+    meant = _WORDS.meanings(" ".join(words)) or _WORDS.meanings(
+        " ".join(w for w in words if w not in _POLITE)
+    )
+    if asked := _CHECK.match(typed):
+        found.check, rest = True, _CHECK_WORDS.match(typed, asked.end())
+        return typed[rest.end() if rest else asked.end() :]
+    if _is_bare_check(typed):
+        found.check = True
+    elif replay := _REPLAY.fullmatch(typed[:200]):
+        found.replays.append(replay[1].strip())
+    elif meant and meant[0] in QUERIES:
+        found.queries.append(meant[0])
+    elif meant:
+        found.word, found.line = meant[0], Line(line.number, typed.strip())
+    else:
+        return typed
+    return ""
+
+
+def _is_bare_check(text: str) -> bool:
+    """ "Chekc" and "chek" too, but not a Chuck who signs off."""
+    word = text.strip(" \t*_:.!").lower()
     return set(word) <= set("check") and len(set(word)) >= 3 and word[0] == "c" and 4 <= len(word) <= 6

@@ -1,5 +1,6 @@
-"""Turning what a game did into a journal entry."""
+"""Writing a step into the journal: sealing its orders, drawing its dice, and recording what came of them."""
 
+import hmac
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -7,12 +8,15 @@ from typing import Any
 from sqlmodel import Session
 
 from pbem.dice import chain
-from pbem.dice.chain import ChainDice
-from pbem.games.protocol import Data, Event, Game, Order, Outcome
+from pbem.dice.logged import LoggedDice
+from pbem.dice.source import Purpose
+from pbem.games.protocol import Data, Order
 from pbem.games.reading.problems import Problem
-from pbem.judge import seals
+from pbem.judge.bench import Bench
+from pbem.judge.petitions import Petition
+from pbem.judge.table import Table
+from pbem.record import BeaconProof, DiceLog, Revealed, Sealed, Step, Throw, orders_hash
 from pbem.store import journal
-from pbem.store.journal import DiceLog, LoggedRoll, Step, Throw
 from pbem.store.tables import GameRow, Secret
 
 
@@ -31,90 +35,108 @@ def problem_data(problem: Problem) -> Data:
     }
 
 
-class Draft:
-    """The next step: its orders are sealed and its dice are fixed, but nothing is written yet."""
+def reveal(row: GameRow, order: Order) -> Revealed:
+    # Derived and not drawn, so that the same mail after a crash has the same hash, and so the same dice.
+    salt = hmac.digest(row.seed, f"salt {order.ref}".encode(), "sha256")[:16].hex()
+    return Revealed(ref=order.ref, seat=order.seat, text=order.text, salt=salt)
 
-    def __init__(self, row: GameRow, game: Game[Any], before: DiceLog, orders: Sequence[Order] = ()) -> None:
-        self.row, self.game, self.before, self.orders = row, game, before, orders
-        self.sealed = [seals.seal(seals.reveal(row.seed, order)) for order in orders]
-        self.orders_hash = seals.orders_hash(self.sealed)
-        self.dice = ChainDice(
-            row.seed, before.chain, before.links_shown + 1, row.name, self.orders_hash, before.rolls_made + 1
-        )
 
-    def record(
-        self, session: Session, outcome: Outcome[Any], now: datetime, opened: dict[str, int], **fields: Any
-    ) -> Step:
-        """`opened` is the decisions that were open before, and `fields` is the rest of the entry."""
-        decisions = self.game.decisions(outcome.state)
-        events = [*outcome.events, *self._hand_backs(outcome)]
-        step = Step(
-            game=self.row.name,
-            time=now.isoformat(timespec="seconds"),
-            rules_version=self.game.version,
-            sealed=self.sealed,
-            revealed=[seals.reveal(self.row.seed, order) for order in outcome.used],
-            held=[order.ref for order in outcome.held],
-            throw=self._throw(),
-            dice=self._dice_after(),
-            events=[{"kind": event.kind, "data": event.data} for event in events if event.audience is None],
-            state=self.game.dump(outcome.state),
-            decisions={decision.id: opened.get(decision.id, fields["step"]) for decision in decisions},
-            **fields,
-        )
-        private = [
-            {"kind": e.kind, "data": e.data, "audience": e.audience} for e in events if e.audience is not None
-        ]
-        journal.append(session, self.row, step, private)
-        for order in outcome.held:
-            if order in self.orders:
-                session.add(
-                    Secret(
-                        game_id=self.row.id,
-                        ref=order.ref,
-                        seat=order.seat,
-                        text=order.text,
-                        line_number=order.line.number,
-                        line_text=order.line.text,
-                    )
-                )
-        self.row.bound_orders = ""
-        self.row.bot_awaited = any(d.awaited and set(d.seats) & set(self.row.bots) for d in decisions)
-        return step
+class Draw:
+    """A step's new dice. They are fixed by its orders, and the link is worked out only if one is wanted."""
 
-    def _hand_backs(self, outcome: Outcome[Any]) -> list[Event]:
-        return [
-            Event(
-                "handed-back",
-                {"orders": self.game.write(back.orders), "problems": list(map(problem_data, back.problems))},
-                (back.seat,),
-            )
-            for back in outcome.handed_back
-        ]
+    def __init__(
+        self, row: GameRow, before: DiceLog, orders: Sequence[Order], beacon: BeaconProof | None = None
+    ) -> None:
+        self.row, self.before, self.beacon = row, before, beacon
+        self.sealed: list[Sealed] = [reveal(row, order).sealed() for order in orders]
+        self.orders_hash = orders_hash(self.sealed)
+        self.link = ""
 
-    def _throw(self) -> Throw | None:
-        rolls = [
-            LoggedRoll(
-                number=roll.number, purpose=roll.purpose.data(), sides=roll.sides, faces=list(roll.faces)
-            )
-            for roll in self.dice.rolls
-        ]
-        if not rolls:
-            return None
-        number = self.before.links_shown + 1
-        return Throw(
-            chain=self.before.chain,
-            link_number=number,
-            link=self.dice.link,
+    def __call__(self, roll: int, purpose: Purpose, sides: int, die: int) -> int:
+        self.link = self.link or chain.link(self.row.seed, self.before.chain, self.before.links_shown + 1)
+        key = chain.key(self.link, self.beacon.signature if self.beacon else "")
+        return chain.face(key, self.row.name, self.orders_hash, roll, purpose, sides, die)
+
+    def fields(self, dice: LoggedDice) -> Data:
+        """What the entry says of its dice."""
+        before = self.before
+        if not dice.log:
+            return {"dice": before}
+        shown, made = before.links_shown + bool(self.link), dice.log[-1].number
+        throw = Throw(
+            chain=before.chain,
+            link_number=shown if self.link else 0,
+            link=self.link,
             orders_hash=self.orders_hash,
-            rolls=rolls,
+            beacon=self.beacon,
+            rolls=dice.log,
         )
-
-    def _dice_after(self) -> DiceLog:
-        if not self.dice.rolls:
-            return self.before
-        shown, made = self.before.links_shown + 1, self.dice.rolls[-1].number
         if shown == chain.LINKS:
             # Committed in the report that shows the last link, so before any orders that it rolls for.
-            return new_chain(self.row, self.before.chain + 1, made)
-        return self.before.model_copy(update={"links_shown": shown, "rolls_made": made})
+            return {"throw": throw, "dice": new_chain(self.row, before.chain + 1, made)}
+        return {"throw": throw, "dice": before.model_copy(update={"links_shown": shown, "rolls_made": made})}
+
+
+def record(
+    table: Table, bench: Bench, petition: Petition, draw: Draw, now: datetime, kept: Sequence[Data] = ()
+) -> Step:
+    """`kept` is for the judge's eyes only."""
+    row, thawed = table.row, table.status.frozen is not None
+    lines = petition.orders[: len(petition.lines)]
+    step = Step(
+        kind=petition.kind,
+        game=row.name,
+        step=table.step.step + 1,
+        previous=table.entry.hash,
+        time=now.isoformat(timespec="seconds"),
+        rules_version=bench.game.version,
+        sender=list(petition.sender),
+        reason=petition.reason,
+        notices=list(petition.notices),
+        sealed=[] if thawed else draw.sealed,
+        revealed=[reveal(row, order) for order in dict.fromkeys([*lines, *bench.used])],
+        held=[order.ref for order in bench.held],
+        **draw.fields(bench.dice),
+        **bench.close(petition.kind == "ruling", table.step.decisions),
+    )
+    private = [
+        {"kind": e.kind, "data": e.data, "audience": e.audience}
+        for e in bench.events
+        if e.audience is not None
+    ]
+    private += [
+        {
+            "kind": "handed-back",
+            "data": {
+                "orders": bench.game.write(back.orders),
+                "problems": list(map(problem_data, back.problems)),
+            },
+            "audience": [back.seat],
+        }
+        for back in bench.handed_back
+    ]
+    write(table.session, row, step, [*private, *kept], () if thawed else petition.orders)
+    row.bot_awaited = (
+        any(set(decision.seats) & set(row.bots) for decision in Table(table.session, row).awaited)
+        if row.bots
+        else False
+    )
+    return step
+
+
+def write(
+    session: Session, row: GameRow, step: Step, private: list[dict[str, Any]], orders: Sequence[Order]
+) -> None:
+    journal.append(session, row, step, private)
+    session.add_all(
+        Secret(
+            game_id=row.id,
+            ref=order.ref,
+            seat=order.seat,
+            text=order.text,
+            line_number=order.line.number,
+            line_text=order.line.text,
+        )
+        for order in orders
+    )
+    row.bound_orders, row.beacon_due = "", step.status.frozen.due if step.status.frozen else None

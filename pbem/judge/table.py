@@ -1,37 +1,50 @@
 """A stored game, opened as it stood after one of its steps."""
 
-import json
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from sqlmodel import Session, col, select
 
-from pbem.games import registry
-from pbem.games.protocol import Decision, Game, Order
+from pbem.games.protocol import Data, Decision, Game, Order
 from pbem.games.reading.problems import Line
+from pbem.judge.history import History, make_game
+from pbem.record import Step
 from pbem.store import journal
 from pbem.store.tables import GameRow, Member, Secret
-
-
-@lru_cache(maxsize=64)
-def _rules(scenario: str, options: tuple[tuple[str, str], ...], seats: tuple[str, ...]) -> Game[Any]:
-    return registry.create(json.loads(scenario), dict(options), seats)
-
-
-def rules_of(row: GameRow) -> Game[Any]:
-    return _rules(row.scenario, tuple(row.options.items()), tuple(row.seats))
 
 
 def find_game(session: Session, name: str) -> GameRow | None:
     return session.exec(select(GameRow).where(GameRow.folded_name == name.strip().casefold())).first()
 
 
-class Table:
+class Table(History):
     def __init__(self, session: Session, row: GameRow, step: int | None = None) -> None:
-        self.session, self.row, self.game = session, row, rules_of(row)
+        self.session, self.row = session, row
+        self._steps: dict[int, Step] = {}
         self.entry = journal.entry(session, row, row.step if step is None else step)
-        self.step = journal.Step.model_validate(self.entry.body)
+        self.step = self.at(self.entry.step)
+        self.status = self.step.status
+
+    def at(self, step: int) -> Step:
+        if step not in self._steps:
+            self._steps[step] = Step.model_validate(journal.entry(self.session, self.row, step).body)
+        return self._steps[step]
+
+    def orders(self, refs: Sequence[str]) -> tuple[Order, ...]:
+        query = select(Secret).where(Secret.game_id == self.row.id, col(Secret.ref).in_(refs))
+        found = {
+            s.ref: Order(s.seat, s.text, Line(s.line_number, s.line_text), s.ref)
+            for s in self.session.exec(query)
+        }
+        return tuple(found[ref] for ref in refs)
+
+    def rules(self, options: Mapping[str, str]) -> Game[Any]:
+        return make_game(self.row.scenario, tuple(sorted(options.items())), tuple(self.row.seats))
+
+    @cached_property
+    def game(self) -> Game[Any]:
+        return self.rules(self.status.options)
 
     @cached_property
     def state(self) -> Any:
@@ -44,16 +57,23 @@ class Table:
         ).all()
 
     @property
+    def people(self) -> tuple[frozenset[str], ...]:
+        return tuple(frozenset(member.seats) for member in self.members if len(member.seats) > 1)
+
+    @cached_property
     def awaited(self) -> list[Decision]:
+        if self.status.ended or self.status.paused or self.status.frozen:
+            return []
         return [decision for decision in self.game.decisions(self.state) if decision.awaited]
 
+    def summary(self) -> Data:
+        summary = self.game.summary(self.state)
+        if self.status.ended:
+            summary |= {"waiting_for": [], "winner": self.status.winner or summary["winner"]}
+        return summary
+
     def held_orders(self) -> tuple[Order, ...]:
-        query = select(Secret).where(Secret.game_id == self.row.id, col(Secret.ref).in_(self.step.held))
-        found = {
-            s.ref: Order(s.seat, s.text, Line(s.line_number, s.line_text), s.ref)
-            for s in self.session.exec(query)
-        }
-        return tuple(found[ref] for ref in self.step.held)
+        return self.orders(self.step.held)
 
     def open_since(self, step: int) -> frozenset[str]:
         """The decisions that are open now and already were in the mail of that step."""

@@ -1,6 +1,7 @@
 """Building one mail of ours. No value can add a header or raise."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from email import policy
 from email.charset import Charset
@@ -29,6 +30,7 @@ def compose(
     date: datetime,
     reply_to: str | None = None,
     in_reply_to: str | None = None,
+    files: Mapping[str, bytes] | None = None,
 ) -> EmailMessage:
     """An address or id that is no such thing is left out; `Sender` rejects a mail with no From or To."""
     headers = {
@@ -49,6 +51,11 @@ def compose(
             message.set_raw(name, value)
     message.set_content(_NOT_TEXT.sub("\ufffd", text), cte="quoted-printable")
     message.add_alternative(_NOT_TEXT.sub("\ufffd", html), subtype="html", cte="quoted-printable")
+    for name, content in (files or {}).items():
+        # Not as text, or a reply that keeps the attachment would have it read as orders.
+        message.add_attachment(
+            content, "application", "octet-stream", filename=re.sub(r"[^A-Za-z0-9.-]+", "-", name)
+        )
     return message
 
 

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -37,6 +38,10 @@ def columns(rows: Sequence[Sequence[str]], line: int = WIDTH) -> Iterator[str]:
         yield _fill(row[-1], start, " " * len(start), line) or start.rstrip()
 
 
+def _utc(unix_time: int) -> str:
+    return f"{datetime.fromtimestamp(unix_time, UTC):%H:%M:%S} UTC"
+
+
 @cache
 def environment() -> Environment:
     jinja = Environment(
@@ -47,7 +52,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         extensions=["jinja2.ext.do"],
     )
-    jinja.filters.update(fill=_fill, columns=columns, listed=listed, counted=counted)
+    jinja.filters.update(fill=_fill, columns=columns, listed=listed, counted=counted, utc=_utc)
     jinja.globals.update(cut_line=CUT_LINE, end_line=END_LINE)
     return jinja
 

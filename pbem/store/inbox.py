@@ -9,11 +9,8 @@ from pbem.store.tables import Bookmark, Mail, MailStatus
 KEEP_RAW = timedelta(days=90)
 
 
-def receive(session: Session, raw: bytes, arrived: datetime) -> Mail:
-    mail = Mail(raw=raw, arrived=arrived)
-    session.add(mail)
-    session.flush()
-    return mail
+def receive(session: Session, raw: bytes, arrived: datetime) -> None:
+    session.add(Mail(raw=raw, arrived=arrived))
 
 
 def next_waiting(session: Session) -> Mail | None:

@@ -24,8 +24,8 @@ def count(session: Session, status: LetterStatus) -> int:
     return session.exec(select(func.count()).select_from(Letter).where(Letter.status == status)).one()
 
 
-def mark_sent(letter: Letter) -> None:
-    letter.status, letter.error = LetterStatus.SENT, ""
+def mark_sent(letter: Letter, now: datetime) -> None:
+    letter.status, letter.sent, letter.error = LetterStatus.SENT, now, ""
 
 
 def give_up(letter: Letter, error: str) -> None:

@@ -34,12 +34,12 @@ class GameRow(SQLModel, table=True):
     created: datetime
     # Its own copy, so that a changed file changes no game. As text, since the order of its tables matters.
     scenario: str = Field(sa_type=Packed)
-    options: dict[str, str] = Field(sa_type=JSON)
     seats: list[str] = Field(sa_type=JSON)
     bots: list[str] = Field(sa_type=JSON)
     seed: bytes = Field(repr=False)
     step: int = 0  # the journal's latest
     bot_awaited: bool = Field(default=False, index=True)
+    beacon_due: int | None = None  # while its orders are frozen: when their round comes out, in Unix time
     bound_orders: str = ""  # while the game is held: the hash of the only orders that may roll next
 
 
@@ -68,7 +68,7 @@ class Entry(SQLModel, table=True):
 
 
 class Secret(SQLModel, table=True):
-    """An order that outlived its step. The journal says whether it is still in force."""
+    """An order in the clear. The journal has only its seal, until it is used."""
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     ref: str = Field(primary_key=True)
@@ -80,13 +80,21 @@ class Secret(SQLModel, table=True):
 
 class MailStatus(StrEnum):
     WAITING = "waiting"
+    DEFERRED = "deferred"  # until the beacon has been rolled
     JUDGED = "judged"
     IGNORED = "ignored"
     SET_ASIDE = "set aside"
 
 
+class Source(StrEnum):
+    MAIL = "mail"
+    BOT = "bot"
+    GM = "gm"
+    BEACON = "beacon"
+
+
 class Mail(SQLModel, table=True):
-    """A mail as it came, or a bot's orders."""
+    """A mail as it came; or a bot's orders, a ruling from the command line, or a round of the beacon."""
 
     id: int = Field(default=None, primary_key=True)
     arrived: datetime
@@ -96,7 +104,8 @@ class Mail(SQLModel, table=True):
     text: str = Field(default="", repr=False)
     fingerprint: str = Field(default="", index=True)  # what a repeat would share with it
     game_id: int | None = Field(default=None, foreign_key="game.id")
-    bot: str = ""  # the seat, if a bot wrote it
+    source: str = Source.MAIL
+    seat: str = ""  # a bot's
     note: str = ""  # what became of it, or the traceback
 
 
@@ -129,6 +138,7 @@ class Letter(SQLModel, table=True):
     in_reply_to: str = ""
     details: dict[str, Any] = Field(sa_type=Packed)  # what the journal does not hold, such as a refusal
     status: str = Field(default=LetterStatus.QUEUED, index=True)
+    sent: datetime | None = None
     attempts: int = 0
     not_before: datetime | None = None
     error: str = ""

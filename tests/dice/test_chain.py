@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 
 from pbem.dice import chain
-from pbem.dice.chain import ChainDice
 from pbem.dice.source import Purpose
 
 SEED = bytes(range(32))
@@ -13,7 +12,9 @@ USUAL = {"seed": SEED, "chain": 1, "number": 1, "game": "g", "orders_hash": "00"
 
 
 def faces(purpose=FIRE, count=30, sides=6, **changes):
-    return ChainDice(**(USUAL | changes)).roll(purpose, count, sides).faces
+    seed, number, link, game, orders_hash, roll = (USUAL | changes).values()
+    key = chain.link(seed, number, link)
+    return [chain.face(key, game, orders_hash, roll, purpose, sides, die + 1) for die in range(count)]
 
 
 def test_the_same_record_gives_the_same_dice():

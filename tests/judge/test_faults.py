@@ -6,7 +6,6 @@ import pytest
 
 from pbem.dice import chain
 from pbem.games.axis_allies.game import AxisAllies
-from pbem.judge.steps import Draft
 from pbem.store import inbox
 from pbem.store.database import StoreTrouble
 from tests.club import FIVE, GERMANY, GM, HOST, USSR, words_of
@@ -46,7 +45,7 @@ def test_after_a_die_the_game_is_held_for_those_orders_and_those_dice(club, monk
     other = club.new("other")[USSR]
     club.new()
     with monkeypatch.context() as patch:
-        patch.setattr(Draft, "record", broken)
+        patch.setattr("pbem.judge.clerk.record", broken)
         assert "on hold" in words_of(club.reply(USSR, ATTACK)[USSR])
     first = list(drawn)
     assert "on hold" in words_of(club.reply(USSR, "Combat: 4 infantry from Caucasus to Ukraine")[USSR])
@@ -69,7 +68,7 @@ def test_when_the_disk_fails_the_mail_waits_and_then_rolls_the_same_dice(club, m
 
     club.new()
     with monkeypatch.context() as patch, pytest.raises(StoreTrouble):  # noqa: PT012
-        patch.setattr(Draft, "record", full)
+        patch.setattr("pbem.judge.clerk.record", full)
         club.reply(USSR, ATTACK)
     first = list(drawn)
     assert [mail.status for mail in club.mails()] == ["waiting"]

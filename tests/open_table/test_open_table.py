@@ -24,7 +24,7 @@ def test_everyone_gets_a_roll_with_its_purpose(table, typed, dice, count, sides,
     letters = table.reply(RED, typed)
     (roll,) = table.rolls()
     assert (len(roll["faces"]), roll["sides"]) == (count, sides)
-    assert roll["purpose"] == {"kind": "roll", "power": "Red", "label": "the assault on Lille"}
+    assert roll["purpose"] == {"kind": "roll", "power": "Red", "label": "the assault on Lille", "turn": 1}
     assert set(letters) == {RED, BLUE, GM}
     for words in map(words_of, letters.values()):
         assert f"Red rolls {dice} for the assault on Lille: {' '.join(map(str, roll['faces']))}" in words

@@ -9,7 +9,7 @@ from pbem.games.axis_allies.economy import discover, roll_research
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.landing import land_defenders, note_decks_owed
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.play import FOR_NOW, Play
 from pbem.games.axis_allies.state import Engagement
 
 
@@ -31,8 +31,11 @@ _SETTLE: dict[str, Callable[[Play, Engagement], None]] = {
 def settle(play: Play) -> None:
     """Works through the agenda, until it is empty or somebody must be asked."""
     ask_defenders(play)
-    while play.turn.agenda and not play.turn.question:
-        engagement = _next(play)
+    while agenda := () if play.turn.question else play.turn.agenda:
+        chosen = play.decided(
+            f"next of {len(agenda)}", lambda: play.turn.agenda.index(_next(play)), for_now=True
+        )
+        engagement = agenda[chosen]
         _SETTLE[engagement.kind](play, engagement)
         if not play.turn.battle:
             _strike_off(play, engagement)
@@ -75,6 +78,7 @@ def _strike_off(play: Play, engagement: Engagement) -> None:
         land_defenders(play)
         note_decks_owed(play)
         play.turn.losses = ()
+        play.notes = {key: note for key, note in play.notes.items() if not key.startswith(FOR_NOW)}
         # Clauses for a space where no battle came about.
         for space in dict.fromkeys(form.space for _, form in play.secrets if isinstance(form, forms.Attack)):
             tactics.reveal(play, space)

@@ -1,23 +1,27 @@
 """Axis & Allies behind the judge's protocol."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from pbem.dice.source import Dice, NoDice
 from pbem.games.axis_allies import cases, hooks, setup, state, turn, view
 from pbem.games.axis_allies.decisions import open_decisions, question_id, turn_id
+from pbem.games.axis_allies.edits import edit
 from pbem.games.axis_allies.intake import take_orders
 from pbem.games.axis_allies.orders.reader import read_canonical
+from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.orders.writer import write_orders
-from pbem.games.axis_allies.phases import phase_number
+from pbem.games.axis_allies.phases import pass_the_turn, phase_number
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.preview import account, skip_to
 from pbem.games.axis_allies.primer import sample_turns
 from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.stakes import stakes
 from pbem.games.axis_allies.state import State
 from pbem.games.axis_allies.understanding import understand
-from pbem.games.protocol import BadSetup, Data, Decision, Order, Outcome, Preview, Reading, Submission
+from pbem.games.protocol import BadSetup, Data, Decision, Order, Outcome, Preview, Reading, Stakes, Submission
 from pbem.games.reading.problems import Problem, Refused, worth_telling
 
 
@@ -33,7 +37,7 @@ class AxisAllies:
     def setup(self, dice: Dice) -> Outcome[State]:
         play = Play(self.book, setup.opening_position(self.book).state, dice)
         self.book.react(hooks.SETUP, play)
-        if faults := setup.faults(play):
+        if faults := [*setup.strays(play), *setup.faults(play)]:
             raise BadSetup(f"The scenario's opening position is impossible: {'; '.join(faults)}.")
         return Outcome(play.state, tuple(play.events))
 
@@ -76,20 +80,52 @@ class AxisAllies:
             raise Refused(problems)
         handed_back = turn.run(play, new)
         held = tuple(given.order for given in (*play.secrets, *play.queue))
-        return Outcome(
-            play.state, tuple(play.events), tuple(dict.fromkeys(play.used)), held, tuple(handed_back)
-        )
+        used = tuple(dict.fromkeys(play.used))
+        return Outcome(play.state, tuple(play.events), used, held, tuple(handed_back), play.notes)
 
     def _begin(
         self, state: State, submission: Submission, dice: Dice
     ) -> tuple[Play, list[Given], list[Problem]]:
         play = Play(self.book, state, dice, submission.people)
+        play.rolled, play.recorded = submission.repeated, submission.notes
         held = [Given(order, self._form(order.text)) for order in submission.held]
         new = [Given(order, self._form(order.text)) for order in submission.orders]
         return play, new, take_orders(play, held, new, submission.answers)
 
     def decisions(self, state: State) -> Sequence[Decision]:
         return open_decisions(Position(self.book, state))
+
+    def turn_number(self, state: State) -> int:
+        return Position(self.book, state).turn_number
+
+    def between_turns(self, state: State) -> bool:
+        return not phase_number(Position(self.book, state))
+
+    def side(self, seat: str) -> str:
+        return self.book.side[seat]
+
+    def seat_called(self, name: str) -> str:
+        return "".join(self.book.power_names.meanings(name.removeprefix("the "))[:1])
+
+    def spaces_called(self, name: str) -> Sequence[str]:
+        terms = read_terms(self.book, name)
+        return (*terms[0].spaces, *terms[0].spare) if len(terms) == 1 else ()
+
+    def stakes(self, state: State, orders: Sequence[Order]) -> Stakes:
+        return stakes(Position(self.book, state), ((order.seat, self._form(order.text)) for order in orders))
+
+    def edit(self, state: State, text: str) -> tuple[str, Outcome[State]]:
+        play = Play(self.book, state, NoDice())
+        line = edit(play, text)
+        return line, Outcome(play.state, tuple(play.events))
+
+    def ruled(self, state: State) -> State:
+        return replace(state, undo=None)
+
+    def reopened(self, state: State) -> State:
+        position = Position(self.book, replace(state.copy(), winner=""))
+        pass_the_turn(position)
+        return position.state
 
     def faults(self, state: State) -> Sequence[str]:
         return setup.faults(Position(self.book, state))

@@ -141,6 +141,7 @@ def _take_answers(play: Play, new: Sequence[Given], seen: Container[str]) -> lis
             # Standing orders that crossed the question in the post may have settled it all the same.
             wrote = {order.seat for order, _ in new}
             waiting = [seat for seat in waiting if seat not in wrote or seat in defence.undecided(play)]
+        waiting = play.decided("waiting", waiting.copy)
         if done := [seat for seat in asked if seat not in waiting]:
             play.report("answered", seats=done)
         play.turn.question = replace(question, seats=tuple(waiting)) if waiting else None
@@ -149,15 +150,21 @@ def _take_answers(play: Play, new: Sequence[Given], seen: Container[str]) -> lis
 
 def _start_afresh(play: Play, new: Sequence[Given]) -> None:
     """In mid-battle, a new order of loss or order for submarines counts its numbers from now."""
-    for _, form in new:
-        battle = play.turn.battle
-        if battle and isinstance(form, forms.Attack | forms.Defend) and form.space in ("", battle.space):
-            side = _side(form)
-            if isinstance(form.clause, forms.Lose):
-                kept = (loss for loss in play.turn.losses if (loss.space, loss.side) != (battle.space, side))
-                play.turn.losses = tuple(kept)
-            elif isinstance(form.clause, forms.Subs):
-                play.turn.battle = replace(battle, split=tuple(each for each in battle.split if each != side))
+    if not (battle := play.turn.battle):
+        return
+    orders = [
+        f for _, f in new if isinstance(f, forms.Attack | forms.Defend) and f.space in ("", battle.space)
+    ]
+
+    def renewed(kind: type[forms.Clause]) -> list[str]:
+        sides = sorted({_side(form) for form in orders if isinstance(form.clause, kind)})
+        return play.decided(f"renewed {kind.topic}", lambda: [*sides])
+
+    losses, subs = renewed(forms.Lose), renewed(forms.Subs)
+    play.turn.losses = tuple(
+        loss for loss in play.turn.losses if loss.space != battle.space or loss.side not in losses
+    )
+    play.turn.battle = replace(battle, split=tuple(side for side in battle.split if side not in subs))
 
 
 def _enqueue(play: Play, orders: list[Given]) -> None:

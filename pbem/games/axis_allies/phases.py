@@ -137,16 +137,22 @@ def begin_turn(position: Position, power: str) -> None:
 
 
 def _next_turn(play: Play) -> None:
-    state, powers = play.state, play.book.powers
+    state = play.state
     play.book.react(hooks.TURN_END, play)
     for unit in list(state.units()):
         if unit != (rested := unit.rested()):
             state.update(unit, rested)
     state.marks = tuple(mark for mark in state.marks if mark.until != play.power)
+    state.waivers = tuple(waiver for waiver in state.waivers if waiver.power != play.power)
     state.undo, play.moved_by = None, {}
     play.report("turn-ended", power=play.power, round=state.round)
     check_victory(play)
     if not state.winner:
-        following = (powers.index(play.power) + 1) % len(powers)
-        state.round += not following
-        begin_turn(play, powers[following])
+        pass_the_turn(play)
+
+
+def pass_the_turn(position: Position) -> None:
+    powers = position.book.powers
+    following = (powers.index(position.power) + 1) % len(powers)
+    position.state.round += not following
+    begin_turn(position, powers[following])

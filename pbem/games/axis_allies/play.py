@@ -1,9 +1,9 @@
 """A step in progress: the position as it changes, and what has been reported and kept secret."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar, cast
 
 from pbem.dice.source import Dice, Purpose, Roll
 from pbem.games.axis_allies.orders import forms
@@ -11,10 +11,11 @@ from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.state import State
 from pbem.games.axis_allies.units import Unit, tally
-from pbem.games.protocol import Event, Order
+from pbem.games.protocol import Data, Event, Order
 from pbem.games.reading.problems import Line
 
 T = TypeVar("T")
+FOR_NOW = "~"
 
 
 class Given(NamedTuple):
@@ -55,6 +56,9 @@ class Play(Position):
         self.secrets: list[Given] = []  # battle clauses and standing orders, oldest first
         self.used: list[Order] = []
         self.picks = Picks()
+        self.notes: Data = {}
+        self.recorded: Data | None = None  # an audit's notes, in place of the secrets that it lacks
+        self.stretches = 0  # carried out so far
         self.in_hand = Given(Order("", "", Line(0, "")), forms.Undo())  # the order being carried out
         self.moved_by: dict[int, Line] = {}  # to name the line when units are checked together
 
@@ -68,10 +72,24 @@ class Play(Position):
         twin.state, twin.moved_by = self.state.copy(), dict(self.moved_by)
         twin.events, twin.queue = list(self.events), list(self.queue)
         twin.secrets, twin.used = list(self.secrets), list(self.used)
+        twin.notes = dict(self.notes)
         return twin
 
     def adopt(self, fork: "Play") -> None:
         vars(self).update(vars(fork))
+
+    def decided(self, about: str, decide: Callable[[], T], for_now: bool = False) -> T:
+        """Something public that hangs on secret orders, noted so that an audit can do without them.
+
+        A note `for_now` is dropped when the battles end, since the orders behind it are then revealed.
+        """
+        key = f"{FOR_NOW * for_now}{self.turn_number} {about}"
+        self.notes[key] = self.recorded[key] if self.recorded and key in self.recorded else decide()
+        return cast(T, self.notes[key])
+
+    def recalls(self, about: str) -> bool:
+        """Whether an audit has a note about that."""
+        return any(f"{mark}{self.turn_number} {about}" in (self.recorded or ()) for mark in ("", FOR_NOW))
 
     def report(self, kind: str, /, **data: Any) -> None:
         self.events.append(Event(kind, data))
@@ -85,7 +103,7 @@ class Play(Position):
 
     def roll(self, purpose: Purpose, count: int) -> Roll:
         self.rolled = True
-        return self.dice.roll(purpose, count)
+        return self.dice.roll(replace(purpose, turn=self.turn_number), count)
 
     def credit(self, power: str, amount: int, reason: str) -> None:
         """Every IPC that changes hands goes through here, so the events account for all of them."""

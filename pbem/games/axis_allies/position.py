@@ -24,6 +24,11 @@ class Position:
     def power(self) -> str:
         return self.state.turn.power
 
+    @property
+    def turn_number(self) -> int:
+        powers = self.book.powers
+        return (self.state.round - 1) * len(powers) + powers.index(self.power) + 1
+
     def stats(self, unit: Unit) -> Stats:
         return self.book.stats(unit.kind, self.state.tech[unit.owner])
 

@@ -60,14 +60,28 @@ def set_units(position: Position, space: str, text: str) -> None:
     state.remove(state.at(space))
     for owner, kinds in read_stack(book, space, text).items():
         for kind in Counter(kinds).elements():
-            unit = state.add(kind, owner, space)
-            if book.kinds[kind].produces and not _starts_with_complex(book, space):
-                state.update(unit, unit._replace(built=True))
+            add_unit(position, kind, owner, space)
     if space in book.sea:
-        for own_ships_only in (True, False):
-            for unit in state.at(space):
-                if unit.aboard is None and position.stats(unit).domain != "sea":
-                    _stow(position, unit, own_ships_only)
+        stow(position, space)
+
+
+def add_unit(position: Position, kind: str, owner: str, space: str) -> Unit:
+    """A complex is original where the scenario starts with one."""
+    unit = position.state.add(kind, owner, space)
+    built = position.book.kinds[kind].produces and not _starts_with_complex(position.book, space)
+    return position.state.update(unit, unit._replace(built=True)) if built else unit
+
+
+def stow(position: Position, zone: str) -> None:
+    """Puts cargo and fighters aboard where there is room, but for aircraft that are out on an attack."""
+    for own_ships_only in (True, False):
+        for unit in position.state.at(zone):
+            if (
+                unit.aboard is None
+                and position.stats(unit).domain != "sea"
+                and not (unit.moved_in and position.stats(unit).domain == "air")
+            ):
+                _stow(position, unit, own_ships_only)
 
 
 def _starts_with_complex(book: Rulebook, space: str) -> bool:
@@ -118,6 +132,17 @@ def misplaced(position: Position) -> Iterator[str]:
             yield f"{what} is overloaded"
 
 
+def strays(position: Position) -> list[str]:
+    """Units alone in enemy land. No move leaves them so, but a GM may: they take it on their turn."""
+    found = (
+        f"{unit.owner} has units in {unit.space}, which its side does not hold"
+        for unit in position.state.units()
+        if not unit.moved_in and not position.turn.agenda
+        if (owner := position.state.owners.get(unit.space)) and not position.book.allied(owner, unit.owner)
+    )
+    return list(dict.fromkeys(found))
+
+
 def faults(position: Position) -> list[str]:
     found = [*misplaced(position)]
     found += [f"{power} has {cash} IPCs" for power, cash in position.state.cash.items() if cash < 0]
@@ -132,9 +157,14 @@ def faults(position: Position) -> list[str]:
             left_behind = unit.owner == position.power and phase_number(position) > 0
             if unit.moved_in or position.turn.agenda or (left_behind and space in position.book.sea):
                 continue
-            owner = position.state.owners.get(space)
-            if space in position.book.land and not (owner and position.book.allied(owner, unit.owner)):
-                found.append(f"{unit.owner} has units in {space}, which its side does not hold")
+            rivals = [
+                other
+                for other in position.enemies(space, of=unit.owner)
+                if position.stats(other).fights and not other.moved_in
+            ]
+            if position.is_neutral(space) or (space in position.book.land and rivals):
+                trouble = "is neutral" if position.is_neutral(space) else "its enemies occupy"
+                found.append(f"{unit.owner} has units in {space}, which {trouble}")
             elif space in position.book.sea and position.stats(unit).domain == "air":
                 found.append(f"{unit.owner} has aircraft in {space} with no deck")
     return list(dict.fromkeys(found))

@@ -63,6 +63,16 @@ class Mark:
     until: str
 
 
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    """A move that the GM allows once, though the rules do not. It lapses when its power ends a turn."""
+
+    power: str
+    origin: str
+    destination: str
+    units: tuple[tuple[str, int], ...]
+
+
 @dataclass(slots=True)
 class Turn:
     power: str
@@ -94,6 +104,7 @@ class State:
     next_id: int = 1
     winner: str = ""
     marks: tuple[Mark, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
     slots: dict[str, Data] = field(default_factory=dict)  # each rule's own data, under its name
     undo: "State | None" = None
     stacks: dict[str, tuple[Unit, ...]] = field(default_factory=dict)  # by space, oldest unit first

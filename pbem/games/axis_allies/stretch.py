@@ -32,6 +32,20 @@ class Stretch:
 
 
 def best_stretch(play: Play) -> Stretch:
+    about = f"picks {play.stretches}"
+    if play.recorded is not None:
+        noted = play.recorded.get(f"{play.turn_number} {about}", [])
+        found = _attempt(play, dict(noted))
+    else:
+        found = _search(play)
+    found.play.stretches += 1
+    if plan := found.play.picks.plan:
+        # A secret clause can be the reason for a pick.
+        found.play.notes[f"{play.turn_number} {about}"] = sorted(map(list, plan.items()))
+    return found
+
+
+def _search(play: Play) -> Stretch:
     """Tries the likeliest picks first; then changes one at a time, from the attempt that got furthest."""
     best = latest = _attempt(play, {})
     frontier: list[tuple[int, int, int, dict[int, int]]] = []

@@ -4,6 +4,7 @@ from collections import Counter
 
 from pbem.games.axis_allies.decisions import open_decisions
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.setup import strays
 from pbem.games.axis_allies.units import tally
 from pbem.games.axis_allies.victory import held, side_income
 from pbem.games.protocol import Data
@@ -34,6 +35,11 @@ def view(position: Position) -> Data:
         "round": state.round,
         "turn": position.power,
         "winner": state.winner,
+        "cautions": strays(position),
+        "allowed": [
+            f"{it.power} may move {book.describe(dict(it.units))} from {it.origin} to {it.destination}"
+            for it in state.waivers
+        ],
         "to_place": book.describe(position.turn.bought),
         "options": {rule.name: rule.summary for rule in book.options},
         "technologies": {name: rule.summary for name, rule in book.technologies.items()},

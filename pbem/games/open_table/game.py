@@ -15,9 +15,11 @@ from pbem.games.protocol import (
     Outcome,
     Preview,
     Reading,
+    Stakes,
     Submission,
 )
-from pbem.games.reading.problems import Problem, Refused, late
+from pbem.games.reading.names import Names
+from pbem.games.reading.problems import Problem, Refused, late, unreadable
 from pbem.games.reading.words import listed
 
 
@@ -62,22 +64,32 @@ class OpenTable:
         events, used = [], []
         for order in submission.orders:
             if words := sealed_words(order):
-                events += [Event("sealed", {"seat": order.seat})] * (order.seat not in held)
                 events.append(
                     Event("standing", {"seat": order.seat, "text": "\n".join(words)}, (order.seat,))
                 )
                 held[order.seat] = order
             else:
-                events.append(_roll(order, dice))
+                events.append(_roll(order, dice, state.round))
                 used.append(order)
-        waiting = [held[seat] for seat in self.seats if seat in held]
-        if len(waiting) < len(self.seats):
-            after = State(state.round, tuple(order.seat for order in waiting))
-            return Outcome(after, tuple(events), tuple(used), tuple(waiting))
-        opened = [{"seat": order.seat, "lines": sealed_words(order)} for order in waiting]
+        sealed = (
+            [seat for seat in self.seats if seat in held]
+            if submission.notes is None
+            else submission.notes["sealed"]
+        )
+        events += [Event("sealed", {"seat": seat}) for seat in sealed if seat not in state.sealed]
+        notes = {"sealed": sealed}
+        if len(sealed) < len(self.seats):
+            return Outcome(
+                State(state.round, tuple(sealed)),
+                tuple(events),
+                tuple(used),
+                tuple(held.values()),
+                notes=notes,
+            )
+        opened = [{"seat": seat, "lines": sealed_words(held[seat])} for seat in self.seats]
         events = [event for event in events if event.audience is None]
         events.append(Event("revealed", {"round": state.round, "orders": opened}))
-        return Outcome(State(state.round + 1), tuple(events), (*used, *waiting))
+        return Outcome(State(state.round + 1), tuple(events), (*used, *held.values()), notes=notes)
 
     def decisions(self, state: State) -> Sequence[Decision]:
         waiting = tuple(seat for seat in self.seats if seat not in state.sealed)
@@ -99,6 +111,40 @@ class OpenTable:
                 f"{SEALED}no orders",
             )
         ]
+
+    def turn_number(self, state: State) -> int:
+        return state.round
+
+    def between_turns(self, state: State) -> bool:
+        return not state.sealed
+
+    def side(self, seat: str) -> str:
+        return seat
+
+    def seat_called(self, name: str) -> str:
+        return "".join(Names(dict.fromkeys(self.seats, ())).meanings(name)[:1])
+
+    def spaces_called(self, name: str) -> Sequence[str]:
+        return ()
+
+    def stakes(self, state: State, orders: Sequence[Order]) -> Stakes:
+        found: Stakes = {}
+        for order in (order for order in orders if not sealed_words(order)):
+            found.setdefault((state.round, f"{order.seat}: {read_roll(order.text).label}"), []).append(
+                order.text
+            )
+        return found
+
+    def edit(self, state: State, text: str) -> tuple[str, Outcome[State]]:
+        reason = "I could not read this as a ruling. An open table has no units, cash or map to change."
+        fix = "You can set a die, roll back, send orders for a seat, skip one, pause, or end the game."
+        raise unreadable("unreadable", reason, fix)
+
+    def ruled(self, state: State) -> State:
+        return state
+
+    def reopened(self, state: State) -> State:
+        return state
 
     def faults(self, state: State) -> Sequence[str]:
         return [f"{seat} has sealed orders but no seat" for seat in state.sealed if seat not in self.seats]
@@ -141,9 +187,11 @@ class OpenTable:
         return State(data["round"], tuple(data["sealed"]))
 
 
-def _roll(order: Order, dice: Dice) -> Event:
+def _roll(order: Order, dice: Dice, turn: int) -> Event:
     wanted = read_roll(order.text)
-    roll = dice.roll(Purpose("roll", power=order.seat, label=wanted.label), wanted.count, wanted.sides)
+    roll = dice.roll(
+        Purpose("roll", power=order.seat, label=wanted.label, turn=turn), wanted.count, wanted.sides
+    )
     total = sum(roll.faces) + wanted.modifier
     facts = {"seat": order.seat, "dice": wanted.dice, "label": wanted.label, "modifier": wanted.modifier}
     return Event("rolled", facts | {"roll": roll.number, "total": total})

@@ -19,6 +19,8 @@ def create(scenario: Data, chosen: Mapping[str, str], seats: Sequence[str]) -> G
     if not 1 <= len(seats) <= MOST_SEATS:
         raise BadSetup(f"An open table has 1 to {MOST_SEATS} seats. Name each with its player's address.")
     for seat in seats:
+        if seat.upper() == "GM":
+            raise BadSetup("GM cannot name a seat: rulings go under that name.")
         if not _SEAT.fullmatch(seat):
             raise BadSetup(f"{seat!r} cannot name a seat: use up to 40 letters, digits, spaces and hyphens.")
     return OpenTable(str(scenario.get("title", "Open table")), tuple(seats))

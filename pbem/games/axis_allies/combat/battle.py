@@ -14,14 +14,16 @@ from pbem.games.axis_allies.movement.voyages import go_ashore
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.state import Battle, Question, Side
-from pbem.games.axis_allies.units import tally
+from pbem.games.axis_allies.units import Unit, tally
 
 
 def begin(play: Play, space: str) -> Battle:
     """Lands the troops and gathers both sides. No die is rolled."""
     cargo = landing_at(play, space) if space in play.book.land else []
     landing = [unit for unit in cargo if not play.is_hostile(unit.space)]
-    ships = supporting(play, space, (unit.space for unit in landing)) if play.defenders(space) else []
+    ships = (
+        _support(play, space, [unit.space for unit in landing]) if landing and play.defenders(space) else []
+    )
     for unit in cargo:
         if unit in landing:
             go_ashore(play, unit)
@@ -49,7 +51,30 @@ def fight(play: Play, space: str) -> None:
         stages = list(_STAGES)
         following = stages[(stages.index(battle.stage) + 1) % len(stages)]
         play.turn.battle = replace(battle, stage=following, round=battle.round + (following == stages[0]))
+        _go_through(play, battle)
+
+
+def _go_through(play: Play, battle: Battle) -> None:
+    """An order that did nothing at this stage stays secret, so the record must say that nothing was done."""
+    about, before = f"{battle.space} round {battle.round} {battle.stage}", len(play.events)
+    subs = battle.stage == "defender's subs" and bool(retreats.submarines(play, play.defenders(battle.space)))
+    if not play.recalls(about):
         _STAGES[battle.stage](play, battle)
+    if len(play.events) == before:
+        play.decided(about, lambda: "nothing", for_now=not subs)
+
+
+def _support(play: Play, territory: str, zones: list[str]) -> list[Unit]:
+    firing = play.decided(
+        f"support {territory}", lambda: [ship.id for ship in supporting(play, territory, zones)], for_now=True
+    )
+    return [
+        ship
+        for number in firing
+        for zone in dict.fromkeys(zones)
+        for ship in play.mine(zone)
+        if ship.id == number
+    ]
 
 
 def _open(play: Play, space: str) -> Battle:
@@ -126,6 +151,7 @@ def _obey_answer(play: Play, battle: Battle) -> None:
 
 def _pause(play: Play, battle: Battle, question: Question) -> None:
     play.turn.question = question
+    play.used += [given.order for given in tactics.shown_by_now(play, battle)]
     attackers, defenders = tally(play.attackers(battle.space)), tally(play.defenders(battle.space))
     play.report("paused", space=battle.space, round=battle.round, attackers=attackers, defenders=defenders)
 

@@ -21,8 +21,6 @@ def take_standing_orders(play: Play, orders: Sequence[Given], arriving: Iterable
     `arriving` is the spaces that the same mail sends units to.
     """
     problems, expected = [], set(arriving)
-    battle = play.turn.battle
-    followed = tactics.consulted(play, battle) if battle else []
     lines: dict[tuple[object, forms.Defend], list[Given]] = {}
     for given in orders:
         if isinstance(given.form, forms.Defend):
@@ -43,9 +41,6 @@ def take_standing_orders(play: Play, orders: Sequence[Given], arriving: Iterable
         else:
             for given in bound:
                 _stand(play, given, form)
-    if battle:
-        # An order that shaped the rounds so far must reach the record, though it is followed no longer.
-        tactics.publish(play, [given for given in followed if given not in tactics.consulted(play, battle)])
     return problems
 
 
@@ -119,10 +114,10 @@ def ask_defenders(play: Play) -> None:
     if play.turn.defenders_asked or not battles_ahead(play):
         return
     play.turn.defenders_asked = True
-    if play.book.value(hooks.ASK_DEFENDERS, True) and (seats := undecided(play)):
-        play.turn.question = Question(
-            "defender", tuple(power for power in play.book.powers if power in seats)
-        )
+    if not play.book.value(hooks.ASK_DEFENDERS, True):
+        return
+    if seats := play.decided("asked", lambda: sorted(undecided(play), key=play.book.powers.index)):
+        play.turn.question = Question("defender", tuple(seats))
         announce_battles(play)
 
 

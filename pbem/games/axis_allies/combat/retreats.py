@@ -93,6 +93,11 @@ def _withdraw(
     else:
         leaving, way = [] if on_surface(play, enemy) else subs, ways[0]
     if leaving:
+        obeyed = [tactics.standing_order(play, battle.defenders, battle.space, forms.Subs.topic)]
+        clauses = [
+            g for g in tactics.attack_orders(play, battle.space) if getattr(g.form, "clause", None) == order
+        ]
+        play.used += [given.order for given in (clauses if side == "attacker" else obeyed) if given and order]
         _fall_back(play, leaving, way)
         play.report("withdrew", space=battle.space, to=way, units=tally(leaving))
 

@@ -106,6 +106,30 @@ def consulted(play: Play, battle: Battle) -> list[Given]:
     return [given for given in orders if given]
 
 
+def shown_by_now(play: Play, battle: Battle) -> list[Given]:
+    """The orders that have shaped the battles so far, when one of them pauses. Plans to leave it have not."""
+    asking = bool(attack_clauses(play, battle.space, forms.Ask))
+    bled = dict.fromkeys((loss.space, loss.side) for loss in play.turn.losses)
+
+    def has_shown(form: forms.Form) -> bool:
+        clause = form.clause if isinstance(form, forms.Attack | forms.Defend) else None
+        if isinstance(clause, forms.Stance):
+            return asking or clause.name == "take at all costs"
+        if isinstance(clause, forms.Lose):
+            return isinstance(form, forms.Defend) and (battle.space, "defender") in bled
+        return not isinstance(clause, forms.Retreat | forms.Subs)
+
+    elsewhere = [
+        given
+        for space, side in bled
+        if side == "attacker"
+        for given in attack_orders(play, space)
+        if isinstance(given.form, forms.Attack) and isinstance(given.form.clause, forms.Lose)
+    ]
+    here = (*attack_orders(play, battle.space), *consulted(play, battle))
+    return [*(given for given in here if has_shown(given.form)), *elsewhere]
+
+
 def reveal(play: Play, space: str, standing: Sequence[Given] = ()) -> None:
     """Once a battle is over its clauses are no secret. Standing orders stay in force."""
     spent = attack_orders(play, space)

@@ -128,9 +128,9 @@ def declare_combat(play: Play) -> None:
     units = movers(play)
     play.credit(play.power, -_fees(play, units), "movement")
     agenda = dict.fromkeys(engagement for unit in units for engagement in _engagements(play, unit))
-    # Ships that began the turn among enemies and stayed must fight too.
+    # Units that began the turn among enemies, or in their land, and stayed are in a battle too.
     for space in sorted({unit.space for unit in play.state.of(play.power)}):
-        if play.defenders(space) and play.attackers(space):
+        if play.is_hostile(space) and play.attackers(space):
             agenda[Engagement("battle", space)] = None
     for unit in units:
         if play.stats(unit).domain != "air":

@@ -18,6 +18,7 @@ from pbem.games.axis_allies.movement.routes import (
     safest_flight,
     spread,
 )
+from pbem.games.axis_allies.movement.waivers import move_by_waiver
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.forms import Group
 from pbem.games.axis_allies.play import Play
@@ -31,6 +32,8 @@ def move(play: Play, order: forms.Move) -> None:
         _send_survivors(play, order)
         return
     order = replace(order, force=counted_out(play, order.force, order.origin))
+    if move_by_waiver(play, order):
+        return
     at_sea = [space in play.book.sea for space in (order.origin, order.destination)]
     troops = tuple(group for group in order.force if play.kind(group.kind).domain == "land")
     shipped = troops if troops and (order.by_sea or any(at_sea) or _is_overseas(play, order)) else ()
@@ -143,9 +146,13 @@ def _round_the_guns(play: Play, aircraft: Unit, direct: Route) -> list[Route]:
         return [direct]
     shortest = length(play, aircraft, direct)
     arrived = aircraft._replace(space=direct[-1], spent=aircraft.spent + shortest)
-    longest = play.moves_left(aircraft) - _range_to_keep(play, arrived, aircraft.space)
-    found = (safest_flight(play, aircraft, direct[-1], reach) for reach in (max(longest, shortest), shortest))
-    return list(dict.fromkeys(found))
+
+    def safest() -> int:
+        longest = play.moves_left(aircraft) - _range_to_keep(play, arrived, aircraft.space)
+        return length(play, aircraft, safest_flight(play, aircraft, direct[-1], max(longest, shortest)))
+
+    reaches = (play.decided(f"flight of {aircraft.id} to {direct[-1]}", safest), shortest)
+    return list(dict.fromkeys(safest_flight(play, aircraft, direct[-1], reach) for reach in reaches))
 
 
 def _range_to_keep(play: Play, aircraft: Unit, home: str) -> int:

@@ -29,12 +29,12 @@ def upgrade() -> None:
         _column("folded_name", sa.String, unique=True),
         _column("created", sa.DateTime),
         _column("scenario", sa.LargeBinary),
-        _column("options", sa.JSON),
         _column("seats", sa.JSON),
         _column("bots", sa.JSON),
         _column("seed", sa.LargeBinary),
         _column("step", sa.Integer),
         _column("bot_awaited", sa.Boolean, index=True),
+        _column("beacon_due", sa.Integer, nullable=True),
         _column("bound_orders", sa.String),
     )
     op.create_table(
@@ -80,7 +80,8 @@ def upgrade() -> None:
         _column("text", sa.String),
         _column("fingerprint", sa.String, index=True),
         _game(nullable=True),
-        _column("bot", sa.String),
+        _column("source", sa.String),
+        _column("seat", sa.String),
         _column("note", sa.String),
     )
     op.create_table(
@@ -101,6 +102,7 @@ def upgrade() -> None:
         _column("in_reply_to", sa.String),
         _column("details", sa.LargeBinary),
         _column("status", sa.String, index=True),
+        _column("sent", sa.DateTime, nullable=True),
         _column("attempts", sa.Integer),
         _column("not_before", sa.DateTime, nullable=True),
         _column("error", sa.String),

@@ -1,0 +1,123 @@
+"""Commands that settle disputes: replay, export, verify, and the GM's rulings."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pbem.cli.common import GameName, fail, open_store, open_table, start_log
+
+if TYPE_CHECKING:
+    from pbem.judge.table import Table
+
+
+def replay(
+    name: GameName,
+    roll: Annotated[
+        str, typer.Argument(help="A roll's number, or a battle's space. Default: every roll.")
+    ] = "",
+) -> None:
+    """Derive the dice again, and show them beside the log."""
+    from pbem.audit.replay import NoSuchRoll, replay_step, replays
+    from pbem.reports.letters import seen_by
+    from pbem.reports.render import render_for_terminal
+
+    with open_table(name) as table:
+        every = (table.at(number) for number in range(table.step.step + 1))
+        try:
+            steps = (
+                replays(table, roll) if roll else [replay_step(table, step) for step in every if step.throw]
+            )
+        except NoSuchRoll as missing:
+            fail(missing)
+        found = {"steps": steps, "missing": "" if steps else "No die has been rolled yet."}
+        typer.echo(render_for_terminal("replay", seen_by(table, []) | {"replayed": [found]}))
+    raise typer.Exit(0 if all(step.agrees for step in steps) else 1)
+
+
+def export(
+    name: GameName,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    ] = None,
+) -> None:
+    """Write a game's public record, as JSON Lines."""
+    from pbem.audit.export import export_lines
+
+    with open_table(name) as table:
+        record = "".join(export_lines(table))
+    if not output or str(output) == "-":
+        typer.echo(record, nl=False)
+        return
+    try:
+        output.write_bytes(record.encode())
+    except OSError as error:
+        fail(f"Cannot write {output}: {error.strerror}.")
+    typer.echo(f"Wrote steps 0 to {table.step.step} to {output}. The journal's head is {table.entry.hash}.")
+
+
+def verify(
+    file: Path,
+    mail: Annotated[
+        list[Path] | None, typer.Option(metavar="REPORT.eml", help="A report that the record must bear out.")
+    ] = None,
+    head: Annotated[
+        list[str] | None, typer.Option(metavar="HASH", help="Or the journal head at its foot.")
+    ] = None,
+) -> None:
+    """Check an export. Needs no database and no network."""
+    from pbem.audit.files import Unreadable, heads_in, record_lines
+    from pbem.audit.verify import verify as check
+    from pbem.reports.render import render_for_terminal
+
+    try:
+        heads = ["".join(each.split()) for each in head or []] + [
+            found for report in mail or [] for found in heads_in(report)
+        ]
+        findings = check(record_lines(file), heads)
+    except Unreadable as error:
+        fail(error)
+    typer.echo(render_for_terminal("verify", {"findings": findings, "heads": heads}))
+    raise typer.Exit(0 if findings.passed else 1)
+
+
+def gm(
+    name: GameName,
+    ruling: Annotated[str, typer.Argument(help="As the GM would mail it under Ruling:, a change a line.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Everyone is told it.")],
+    check: Annotated[
+        bool, typer.Option("--check", help="Only preview it, as far as its first new die.")
+    ] = False,
+) -> None:
+    """Make a ruling. Its reports go out with pbem serve."""
+    from pbem.judge.desk import Desk
+    from pbem.reports.letters import typed_into_quote
+    from pbem.store.tables import MailStatus
+
+    start_log(logging.WARNING)
+    with open_table(name) as table:
+        if check:
+            typer.echo(_preview(table, f"{' '.join(reason.split())}\n{ruling}"))
+            return
+    with open_store() as (store, settings):
+        mail = Desk(store, settings, typed_into_quote).rule(table.row, ruling, reason)
+    if mail.status in (MailStatus.IGNORED, MailStatus.SET_ASIDE):
+        fail(
+            f"The ruling was refused. {mail.note}"
+            if mail.status == MailStatus.IGNORED
+            else "The judge failed on it."
+        )
+    typer.echo(f"The ruling was {'entered' if mail.status == MailStatus.JUDGED else 'put off'}: {mail.note}.")
+
+
+def _preview(table: "Table", text: str) -> str:
+    from pbem.games.reading.problems import Refused
+    from pbem.judge.dry_runs import preview_ruling
+    from pbem.judge.entrances import console_ruling
+    from pbem.reports.render import render_for_terminal
+
+    try:
+        return render_for_terminal("preview", {"ruling": preview_ruling(table, console_ruling(table, text))})
+    except Refused as refusal:
+        fail(f"The ruling would be refused. {refusal}")

@@ -1,0 +1,41 @@
+"""Which of a mail's orders bear on dice. After a ruling that keeps the dice, these may not change unasked."""
+
+from collections.abc import Iterable
+
+from pbem.games.axis_allies.decisions import question_id
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import phase_number, phases
+from pbem.games.axis_allies.position import Position
+from pbem.games.protocol import ANY_TURN, Stakes
+
+_ROLLING = ("research", "combat")
+
+
+def stakes(position: Position, orders: Iterable[tuple[str, forms.Form]]) -> Stakes:
+    """An order for a later phase settles the earlier ones too: not to attack is a choice."""
+    found: Stakes = {}
+    names = [phase.name for phase in phases(position)]
+    turn, start = position.turn_number, phase_number(position)
+    asked = position.turn.question
+    for seat, form in orders:
+        text = forms.canonical(form)
+        if (
+            asked
+            and turn == position.turn_number
+            and isinstance(form, forms.Attack | forms.Defend | forms.Answer)
+        ):
+            found.setdefault((turn, f"answer of {seat} to {question_id(position.state)}"), []).append(text)
+        elif isinstance(form, forms.Defend):
+            found.setdefault((ANY_TURN, f"defence of {seat}"), []).append(text)
+        elif form.phase:
+            for name in (name for name in names[start : names.index(form.phase) + 1] if name in _ROLLING):
+                found.setdefault((turn, name), [])
+            idle = isinstance(form, forms.Checked) or form in (
+                forms.Research(0),
+                forms.Attack(getattr(form, "space", "")),
+            )
+            if (turn, form.phase) in found and not idle:
+                found[turn, form.phase].append(text)
+        if isinstance(form, forms.EndTurn):
+            turn, start = turn + 1, 0
+    return found

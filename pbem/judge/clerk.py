@@ -1,0 +1,112 @@
+"""Entering petitions in the journal, and telling everyone who should know."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlmodel import col, select, update
+
+from pbem.dice import beacon
+from pbem.dice.logged import no_new_dice
+from pbem.dice.source import DiceNeeded
+from pbem.games.reading.problems import Fault, Problem, Refused
+from pbem.judge.bench import Bench
+from pbem.judge.petitions import Petition, carry_out
+from pbem.judge.post import Post
+from pbem.judge.steps import Draw, record
+from pbem.judge.table import Table
+from pbem.record import BeaconProof, Frozen, Step
+from pbem.store.tables import Letter, Mail, MailStatus, Member
+
+_HELD = Problem(
+    "held",
+    "This game is on hold: the judge failed while it was rolling for an earlier mail, and only that mail's "
+    "orders can be tried again.",
+    "The host has been told. Send this again after the next report.",
+    fault=Fault.LATE,
+)
+
+
+class Clerk:
+    def __init__(
+        self,
+        post: Post,
+        table: Table,
+        author: Member | None = None,
+        answer: Callable[[str], None] | None = None,
+    ) -> None:
+        """`answer` sends the author their copy, given the template."""
+        self.post, self.table, self.author, self.answer = post, table, author, answer
+        self.draw: Draw | None = None
+
+    def enter(self, petition: Petition, **status: Any) -> Step:
+        """`status` is what it changes besides the position. Raises Refused only for a game on hold."""
+        table = self.table
+        self.draw = Draw(table.row, table.step.dice, petition.orders)
+        if table.row.bound_orders not in ("", self.draw.orders_hash):
+            if petition.kind != "ruling":
+                raise Refused([_HELD])
+            petition = replace(petition, notices=(*petition.notices, {"kind": "released", "data": {}}))
+        waits = table.status.options.get(beacon.OPTION) == "on"
+        bench = Bench(table, table.step, no_new_dice if waits else self.draw)
+        bench.change(**status)
+        try:
+            carry_out(bench, petition)
+        except DiceNeeded:
+            return self._freeze(petition, self.draw)
+        return self._announce(record(table, bench, petition, self.draw, self.post.now))
+
+    def _freeze(self, petition: Petition, draw: Draw) -> Step:
+        source, table = self.post.settings.beacon, self.table
+        number = source.round_after(self.post.now.timestamp())
+        bench = Bench(table, table.step, no_new_dice)
+        bench.change(
+            frozen=Frozen(round=number, due=source.due(number), key=source.key, orders_hash=draw.orders_hash)
+        )
+        kept = [{"kind": "petition", "data": petition.data(), "audience": []}]
+        return self._announce(
+            record(table, bench, replace(petition, kind="freeze", reason=""), draw, self.post.now, kept)
+        )
+
+    def thaw(self, signature: str) -> Step:
+        """Rolls for the frozen orders, now that their round of the beacon is known."""
+        table, frozen = self.table, self.table.status.frozen
+        assert frozen
+        (kept,) = (event["data"] for event in table.entry.private if event["kind"] == "petition")
+        petition = Petition.from_data(kept, table.orders(kept["refs"]))
+        proof = BeaconProof(round=frozen.round, signature=signature, unproven=not self._told_in_time(frozen))
+        self.draw = Draw(table.row, table.step.dice, petition.orders, proof)
+        bench = Bench(table, table.step, self.draw)
+        carry_out(bench, petition)
+        waiting = (col(Mail.game_id) == table.row.id, col(Mail.status) == MailStatus.DEFERRED)
+        table.session.exec(update(Mail).where(*waiting).values(status=MailStatus.WAITING))
+        return self._announce(record(table, bench, petition, self.draw, self.post.now))
+
+    def _told_in_time(self, frozen: Frozen) -> bool:
+        table, due = self.table, datetime.fromtimestamp(frozen.due, UTC)
+        notices = select(Letter).where(
+            col(Letter.recipient).in_([member.address for member in table.members]),
+            col(Letter.member_id).in_([member.id for member in table.members]),
+            Letter.step == table.step.step,
+            Letter.template == "report",
+        )
+        return all(letter.sent is not None and letter.sent < due for letter in table.session.exec(notices))
+
+    def note_new_rules(self) -> bool:
+        """An upgrade that could change results is an entry of its own, before anything is judged under it."""
+        table = self.table
+        if table.game.version == table.step.rules_version or table.status.frozen or table.row.bound_orders:
+            return False
+        notice = {"kind": "rules", "data": {"old": table.step.rules_version, "new": table.game.version}}
+        self.enter(Petition("rules", (), notices=(notice,)))
+        return True
+
+    def _announce(self, step: Step) -> Step:
+        public = step.kind != "orders" or step.events or step.notices or step.throw
+        for member in self.table.members:
+            if self.author and self.answer and member.id == self.author.id:
+                self.answer("report" if public else "receipt")
+            elif public:
+                self.post.to_member(member, "report", step.step)
+        return step

@@ -1,0 +1,119 @@
+"""Rulings, disputes and proposals."""
+
+import re
+from collections.abc import Sequence
+
+from pbem.games.reading.problems import Fault, Line, Problem, Refused, illegal, unreadable
+from pbem.games.reading.words import listed
+from pbem.judge.petitions import Petition
+from pbem.judge.rulings import Written, prepare, read_ruling
+from pbem.judge.table import Table
+from pbem.judge.voice import Audience, Voice
+from pbem.record import Proposal, Step
+
+_DISPUTE = re.compile(r"[\s:]*(?:rolls?)?[\s#]*(\d{1,9})\b[\s:,.-]*(.*)", re.IGNORECASE | re.DOTALL)
+_BY_AGREEMENT = "Agreed between the players."
+
+
+def ruling_of(audience: Audience, motion: str, body: Sequence[Line]) -> Petition:
+    """A GM's ruling or a player's proposal, checked. Raises Refused."""
+    table, voice = audience.table, audience.voice
+    if motion == "ruling" and not voice.is_gm:
+        fix = (
+            "To ask for a change, write Propose: in its place. It applies when the other side replies Agree."
+        )
+        raise illegal("not-the-gm", "Only the GM can make a ruling.", fix)
+    written = read_ruling(table, body)
+    try:
+        if motion == "ruling":
+            return prepare(table, written, voice.seats)
+        if written.orders or not _sides_to_ask(table, voice.seats):
+            reason = "A proposal needs another side to agree to it, and cannot give orders for a seat."
+            raise illegal("bad-proposal", reason, "Ask the GM for a ruling.")
+        return prepare(table, written, voice.seats, "" if any(written.reasons) else _BY_AGREEMENT)
+    finally:
+        audience.chat += [line.text for line in written.chat]
+
+
+def _sides_to_ask(table: Table, seats: Sequence[str]) -> set[str]:
+    """The other sides that somebody else plays for. A bot agrees to nothing."""
+    side = table.game.side
+    ours = set(map(side, seats))
+    others = {
+        side(seat) for member in table.members if set(member.seats) != set(seats) for seat in member.seats
+    }
+    # Somebody with seats on several sides needs everyone else.
+    return set() if not ours else others if len(ours) > 1 else others - ours
+
+
+def propose(audience: Audience, ruling: Petition) -> Step:
+    seats = list(audience.voice.seats)
+    proposal = Proposal(
+        step=audience.table.step.step + 1, seats=seats, lines=ruling.lines, reason=ruling.reason
+    )
+    notice = {"kind": "proposed", "data": {"seats": seats, "lines": ruling.lines, "reason": ruling.reason}}
+    return audience.clerk.enter(Petition("proposal", ruling.sender, notices=(notice,)), proposal=proposal)
+
+
+def answer_proposal(audience: Audience, agrees: bool) -> Step:
+    table, voice = audience.table, audience.voice
+    proposal = _open_proposal(table, voice)
+    wanted = _sides_to_ask(table, proposal.seats)
+    sides = set() if list(voice.seats) == proposal.seats else wanted & set(map(table.game.side, voice.seats))
+    notice = {
+        "kind": "agreed" if agrees else "declined",
+        "data": {"seats": list(voice.seats), "proposer": proposal.seats},
+    }
+    if not sides and (agrees or list(voice.seats) != proposal.seats):
+        raise illegal(
+            "not-your-say", f"That proposal is for {listed(sorted(wanted))} to answer.", "Wait for them."
+        )
+    agreed = sorted({*proposal.agreed, *sides})
+    if not agrees or set(agreed) != wanted:
+        after = proposal.model_copy(update={"agreed": agreed}) if agrees else None
+        return audience.clerk.enter(Petition("proposal", voice.seats, notices=(notice,)), proposal=after)
+    written = Written([Line(0, line) for line in proposal.lines])
+    ruling = prepare(table, written, proposal.seats, proposal.reason)
+    return audience.clerk.enter(
+        Petition(
+            "ruling",
+            ruling.sender,
+            ruling.orders,
+            people=ruling.people,
+            reason=ruling.reason,
+            notices=(notice,),
+        )
+    )
+
+
+def _open_proposal(table: Table, voice: Voice) -> Proposal:
+    if not (proposal := table.status.proposal):
+        reason = "No proposal is open. One lapses when the position changes."
+        raise illegal("no-proposal", reason, "Either side can make it again, with Propose:")
+    if voice.step < proposal.step:
+        reason = "Your mail answers a message from before the proposal that is open now."
+        raise Refused([Problem("late", reason, "Read it, then reply to that mail.", fault=Fault.LATE)])
+    return proposal
+
+
+def dispute(audience: Audience, body: Sequence[Line]) -> Step:
+    table, voice = audience.table, audience.voice
+    text = "\n".join(line.text for line in body)
+    if not (match := _DISPUTE.fullmatch(text)):
+        raise unreadable(
+            "unreadable", "A dispute names its roll.", "Write it like: Dispute roll 57: your reason"
+        )
+    number = int(match[1])
+    if not table.find_roll(number, table.step):
+        reason = f"There is no roll {number}: the game has had {table.step.dice.rolls_made}."
+        raise illegal("no-such-roll", reason, "Check the number in the report.")
+    # It goes to everyone, so orders that strayed into it would be given away.
+    below = text.partition("\n\n")[2]
+    if below and voice.seats and table.game.read(below, table.state, voice.seats).orders:
+        raise illegal("motion-alone", "There are orders below this dispute.", "Send them in another mail.")
+    notice = {
+        "kind": "disputed",
+        "data": {"seats": list(voice.seats), "roll": number, "text": " ".join(match[2].split())},
+    }
+    disputed = sorted({*table.status.disputed, number})
+    return audience.clerk.enter(Petition("dispute", voice.seats, notices=(notice,)), disputed=disputed)

@@ -1,0 +1,128 @@
+"""What is asked of the judge, checked and ready to be done; and doing it on a bench."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pbem.games.protocol import Data, HandBack, Order, Submission
+from pbem.games.reading.problems import Fault, Line, Problem, Refused
+from pbem.judge.bench import Bench
+from pbem.judge.decrees import read_decree
+from pbem.record import GM, Act, Kind
+
+_UNDONE = Problem(
+    "undone",
+    "A ruling has taken the game back to before these orders.",
+    "Send again those that you still want.",
+    fault=Fault.LATE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Petition:
+    """Nothing in it can be refused any more."""
+
+    kind: Kind
+    sender: tuple[str, ...]
+    orders: tuple[Order, ...] = ()  # a ruling's lines are orders of the seat GM
+    answers: frozenset[str] = frozenset()
+    people: tuple[frozenset[str], ...] = ()
+    reason: str = ""
+    notices: tuple[Data, ...] = ()
+
+    @property
+    def lines(self) -> list[str]:
+        return [order.text for order in self.orders if order.seat == GM and self.kind == "ruling"]
+
+    def data(self) -> Data:
+        """To keep while it waits for the beacon. Its orders are stored already."""
+        return {
+            "kind": self.kind,
+            "sender": list(self.sender),
+            "refs": [order.ref for order in self.orders],
+            "answers": sorted(self.answers),
+            "people": [sorted(seats) for seats in self.people],
+            "reason": self.reason,
+            "notices": [notice for notice in self.notices if notice["kind"] == "agreed"],
+        }
+
+    @staticmethod
+    def from_data(data: Data, orders: tuple[Order, ...]) -> "Petition":
+        people = tuple(map(frozenset, data["people"]))
+        return Petition(
+            data["kind"],
+            tuple(data["sender"]),
+            orders,
+            frozenset(data["answers"]),
+            people,
+            data["reason"],
+            tuple(data["notices"]),
+        )
+
+
+def numbered(orders: Sequence[Order], step: int, lines: Sequence[str] = ()) -> tuple[Order, ...]:
+    ruling = [Order(GM, line, Line(0, line)) for line in lines]
+    return tuple(replace(order, ref=f"{step}.{n}") for n, order in enumerate([*ruling, *orders], 1))
+
+
+def open_now(bench: Bench) -> frozenset[str]:
+    return frozenset(decision.id for decision in bench.game.decisions(bench.state))
+
+
+def carry_out(bench: Bench, petition: Petition) -> None:
+    """Raises DiceNeeded if the bench has no new dice to give."""
+    lines = petition.lines
+    closing = [line for line in lines if read_decree(line).verb == "end"]
+    for line in lines[: len(lines) - len(closing)]:
+        bench.rule(line)
+    if bench.went_back:
+        _give_back(bench, _do_again(bench) if bench.replaying else bench.story())
+    if orders := petition.orders[len(lines) :]:
+        submission = Submission(
+            orders, bench.held, open_now(bench) if lines else petition.answers, petition.people
+        )
+        try:
+            bench.enter(submission, bench.game.apply(bench.state, submission, bench.dice))
+        except Refused as refusal:
+            # Passing this on would let a player see that the dice were bad, and try again.
+            raise RuntimeError(f"the rules refused orders that they had passed: {refusal}") from refusal
+    for line in closing:
+        bench.rule(line)
+
+
+def _do_again(bench: Bench) -> list[Act]:
+    """After a changed die, as far as the first order that no longer fits. Gives the acts that are left."""
+    story = bench.story()
+    mails = [bench.history.orders(act.orders) for act in story]
+    # What was handed back then, and mended by a later mail, is not part of the story.
+    mended = {
+        order.ref
+        for n, act in enumerate(story)
+        for order in bench.history.orders(act.returned)
+        if any(later.seat == order.seat for mail in mails[n + 1 :] for later in mail)
+    }
+    for n, (act, mail) in enumerate(zip(story, mails, strict=True)):
+        orders = tuple(order for order in mail if order.ref not in mended)
+        submission = Submission(
+            orders, bench.held, open_now(bench), tuple(map(frozenset, act.people)), repeated=True
+        )
+        try:
+            if act.line:
+                bench.rule(act.line, act.replays)
+                continue
+            outcome = bench.game.apply(bench.state, submission, bench.dice)
+        except Refused as refusal:
+            bench.handed_back += [HandBack(orders[0].seat, orders, refusal.problems)] if orders else []
+            return story[n + 1 :]
+        bench.enter(submission, outcome, act.replays)
+        if any(back.problems for back in outcome.handed_back):
+            return story[n + 1 :]
+    return []
+
+
+def _give_back(bench: Bench, acts: Sequence[Act]) -> None:
+    mended = {ref for act in acts for ref in act.returned}
+    orders = bench.history.orders([ref for act in acts for ref in act.orders if ref not in mended])
+    for seat in dict.fromkeys(order.seat for order in orders):
+        bench.handed_back.append(
+            HandBack(seat, tuple(order for order in orders if order.seat == seat), (_UNDONE,))
+        )
