@@ -93,19 +93,22 @@ def check_treasury(given: Given, trail: Sequence[Position]) -> Iterator[Problem]
     order, form = given
     if not isinstance(form, forms.Treasury):
         return
-    earned = [position.income(form.power) for position in trail]
-    incomes = range(min(earned), max(earned) + 1)
-    cash = {position.state.cash[form.power] for position in trail}
-    before_income = [p.state.cash[form.power] for p in trail if p.power == form.power == trail[0].power][-1:]
-    pairs = {
-        (income, held) for income in incomes for held in (*cash, *(left + income for left in before_income))
-    }
-    if not any(
-        set(form.figures) <= set(pair)
-        and (len(set(form.figures)) > 1 or len(form.figures) == 1 or pair[0] == pair[1])
-        for pair in pairs
-    ):
-        now = f"{form.power} has an income of {earned[0]} and {trail[0].state.cash[form.power]} IPCs"
-        yield _mismatch(
-            f"{now}, and these orders cannot make that {'/'.join(map(str, form.figures))}.", order.line
-        )
+    if not any(_states(form.figures, *books) for books in _accounts(form.power, trail)):
+        income, cash = trail[0].income(form.power), trail[0].state.cash[form.power]
+        now = f"{form.power} has an income of {income} and {cash} IPCs"
+        stated = "/".join(map(str, form.figures))
+        yield _mismatch(f"{now}, and these orders cannot make that {stated}.", order.line)
+
+
+def _accounts(power: str, trail: Sequence[Position]) -> Iterator[tuple[int, int]]:
+    """Every income that the turn could leave the power with, and the cash that could go with it."""
+    earned = [position.income(power) for position in trail]
+    held = {position.state.cash[power] for position in trail}
+    own_turn = [position for position in trail if position.power == power == trail[0].power]
+    for income in range(min(earned), max(earned) + 1):
+        collected = [position.state.cash[power] + income for position in own_turn[-1:]]
+        yield from ((income, cash) for cash in (*held, *collected))
+
+
+def _states(figures: Sequence[int], income: int, cash: int) -> bool:
+    return figures[0] in (income, cash) if len(figures) == 1 else set(figures) == {income, cash}

@@ -5,13 +5,15 @@ Where exactly one reading of a word is legal it is taken, and the receipt shows 
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from pbem.games.axis_allies.combat.defence import battles_ahead
 from pbem.games.axis_allies.orders.context import Sender
+from pbem.games.axis_allies.orders.lines import Heard
 from pbem.games.axis_allies.orders.phrase import Doubt, Key
-from pbem.games.axis_allies.orders.reader import Heard, Mail, read_mail
+from pbem.games.axis_allies.orders.reader import Mail, read_mail
 from pbem.games.axis_allies.phases import phase_number, phases
 from pbem.games.axis_allies.position import Position
 from pbem.games.protocol import Order, Reading
@@ -20,6 +22,7 @@ from pbem.games.reading.words import listed
 
 MOST_READINGS = 128  # of one line, or of a heading with its lines
 MOST_LINES_TRIED = 12_000  # over all the readings of a mail
+MOST_ORDERS_JUDGED = 6_000
 
 Judge = Callable[[Sequence[Order]], Sequence[Problem]]
 
@@ -58,6 +61,8 @@ class _Understanding:
     def __init__(self, position: Position, text: str, sender: Sender, judge: Judge) -> None:
         self.book, self.text, self.sender, self.judge = position.book, text, sender, judge
         self.picks: dict[Key, str] = {}
+        self.usual: set[tuple[Key, str]] = set()
+        self.judged: dict[frozenset[tuple[Key, str]], tuple[Reading, list[Problem]]] = {}
         self.trials_left = MOST_LINES_TRIED // (text.count("\n") + len(text) // 80 + 10)
 
     def read(self, picks: Mapping[Key, str]) -> Mail:
@@ -65,6 +70,10 @@ class _Understanding:
 
     def reading(self) -> Reading:
         mail = self.read({})
+        # Judging costs more than reading, and more again with each order that it has to fit in.
+        given = sum(len(heard.context.said) for heard in mail.heard)
+        self.trials_left = min(self.trials_left, MOST_ORDERS_JUDGED // (given + 10))
+        self.usual = {(doubt.key, doubt.readings[0]) for heard in mail.heard for doubt in heard.doubts}
         queried: list[Problem] = []
         for lines in list(_clusters(mail.heard)):
             queried += self._settle(lines)
@@ -79,13 +88,10 @@ class _Understanding:
         trials: list[_Trial] = []
         for spare in (False, True)[: 1 + any(doubt.spare for doubt in doubts)]:
             choices = product(*(doubt.readings + doubt.spare * spare for doubt in doubts))
-            ways = [
-                dict(zip((d.key for d in doubts), way, strict=True))
-                for way in islice(choices, MOST_READINGS + 1)
-            ]
-            if len(ways) > min(MOST_READINGS, self.trials_left):
-                return [_query(lines, doubts[0], doubts[0].readings, "Write the names in full.")]
-            self.trials_left -= len(ways)
+            count = prod(len(doubt.readings + doubt.spare * spare) for doubt in doubts)
+            if count > min(MOST_READINGS, self.trials_left):
+                return _too_many_ways(lines, doubts)
+            ways = [dict(zip((doubt.key for doubt in doubts), way, strict=True)) for way in choices]
             trials = [self._try(way, numbers) for way in ways]
             if any(not trial.own for trial in trials):
                 break
@@ -103,8 +109,13 @@ class _Understanding:
         ]
 
     def _try(self, picks: dict[Key, str], numbers: set[int]) -> _Trial:
-        reading = self.read(picks).reading()
-        problems = [*reading.problems, *self.judge(reading.orders)]
+        # Most trials take every doubt at its first reading, and one judgement serves them all.
+        changed = frozenset(pick for pick in {**self.picks, **picks}.items() if pick not in self.usual)
+        if changed not in self.judged:
+            self.trials_left -= 1
+            reading = self.read(picks).reading()
+            self.judged[changed] = reading, [*reading.problems, *self.judge(reading.orders)]
+        reading, problems = self.judged[changed]
         own = [problem for problem in problems if problem.line and problem.line.number in numbers]
         return _Trial(picks, tuple(order.text for order in reading.orders), own, len(problems) - len(own))
 
@@ -127,10 +138,17 @@ def _clusters(heard: Sequence[Heard]) -> Iterator[list[Heard]]:
 
 
 def _query(lines: Sequence[Heard], doubt: Doubt, readings: Sequence[str], fix: str) -> Problem:
-    line = next(heard.line for heard in lines if doubt in heard.doubts)
+    line = next(heard.line for heard in lines if heard.line.number == doubt.key[0])
     some = [*readings[:6], "others"] if len(readings) > 7 else readings
     reason = f"{doubt.what[0].upper()}{doubt.what[1:]} could be {listed(some, 'or')}."
     return Problem("ambiguous", reason, fix, fault=Fault.AMBIGUOUS, line=line)
+
+
+def _too_many_ways(lines: Sequence[Heard], doubts: Sequence[Doubt]) -> list[Problem]:
+    """Where each word has one usual reading, that stands, and the rules tell of any fault in it."""
+    open_doubts = [doubt for doubt in doubts if len(doubt.readings) > 1]
+    fix = "There are too many ways to read these orders for me to try them all, so write the names in full."
+    return [_query(lines, doubt, doubt.readings, fix) for doubt in open_doubts[:1]]
 
 
 def _none_legal(

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from pbem.games.reading.words import tokens
 
 _LONGEST = 10  # words and hyphens in a name
-_INSIDE = ("-", ".", "&")
+_INSIDE = ("-", ".", "&", "/")
 
 Match = tuple[int, tuple[str, ...]]
 """Where a name ends, and all that it can mean."""
@@ -30,11 +30,14 @@ class Names:
     def __init__(self, aliases: Mapping[str, Iterable[str]]) -> None:
         self._meanings: dict[str, tuple[str, ...]] = {}
         self._by_letter: dict[str, list[tuple[tuple[str, ...], str]]] = {}
+        self._by_start: dict[str, list[tuple[tuple[str, ...], str]]] = {}
         for name, others in aliases.items():
             for words in filter(None, dict.fromkeys(_words(spelling) for spelling in (name, *others))):
                 key = "".join(words)
                 self._meanings[key] = tuple(dict.fromkeys((*self._meanings.get(key, ()), name)))
                 self._by_letter.setdefault(key[0], []).append((words, name))
+                for length in range(1, len(words[0]) + 1):
+                    self._by_start.setdefault(words[0][:length], []).append((words, name))
         # A full name is never in doubt, whatever else has it as an alias.
         self._meanings |= {"".join(_words(name)): (name,) for name in aliases}
         self._beginnings = {key[:n] for key in self._meanings for n in range(1, len(key) + 1)}
@@ -42,9 +45,15 @@ class Names:
     def meanings(self, text: str) -> tuple[str, ...]:
         return self._meanings.get("".join(_words(text)), ())
 
+    def spelt(self, *words: str) -> tuple[str, ...]:
+        """As `meanings`, for what is already in words."""
+        return self._meanings.get("".join(words), ())
+
     def exact(self, words: Sequence[str], start: int) -> Match:
         """The longest name that starts here, however it is spaced or hyphenated."""
         found: Match = (start, ())
+        if start == len(words) or words[start] not in self._beginnings:
+            return found
         key = ""
         for end, word in _run(words, start):
             key += word
@@ -57,7 +66,8 @@ class Names:
     def shortened(self, words: Sequence[str], start: int) -> Match:
         """Names with each word cut short, or the last words left off: "E Med", "Novo"."""
         found: Match = (start, ())
-        fitting = self._by_letter.get(words[start][0], [])
+        if not (fitting := self._by_start.get(words[start])):
+            return found
         for n, (end, word) in enumerate(_run(words, start)):
             fitting = [entry for entry in fitting if n < len(entry[0]) and entry[0][n].startswith(word)]
             if not fitting:

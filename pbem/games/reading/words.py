@@ -37,7 +37,7 @@ def tokens(text: str) -> list[str]:
     ['3', 'inf', 'kar', '>', 'ukr']
     """
     plain = unicodedata.normalize("NFKC", text.translate(_SIGNS)).casefold()
-    return _TOKEN.findall(_ARROW.sub(">", plain))
+    return _TOKEN.findall(plain if plain.isascii() and ">" not in plain else _ARROW.sub(">", plain))
 
 
 def said(line: str) -> str | None:

@@ -92,6 +92,8 @@ def _passages(
         found = spread(play, ship._replace(space=start), moves, lambda _, zone: zone in book.sea)
         return {route[-1]: cost for cost, route in found}
 
+    # Troops land from the last zone named, if they can.
+    onward = book.borders[order.via[-1]] if order.via and order.via[-1] not in beaches else {}
     moves = play.moves_left(ship) if ship.owner == play.power else 0
     pairs = [
         (out + on, quay, beach)
@@ -99,7 +101,7 @@ def _passages(
         if quay in quays
         for beach, on in reach(quay, moves - out).items()
         if beach in beaches and set(order.via) <= {*reach(quay, moves - out), ship.space}
-        if not order.via or order.via[-1] == beach or beach in book.borders[order.via[-1]]
+        if not order.via or order.via[-1] == beach or beach in onward
     ]
     for _, quay, beach in sorted(pairs):
         legs: list[forms.Leg] = [forms.Sail(quay)] * (quay != ship.space)

@@ -5,6 +5,7 @@ from pbem.games.axis_allies.orders.clauses import EXAMPLE, is_about_subs, read_c
 from pbem.games.axis_allies.orders.context import Block, Context
 from pbem.games.axis_allies.orders.figures import read_defenders
 from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.orders.terms import END
 from pbem.games.reading.problems import unreadable
 
 
@@ -12,10 +13,8 @@ def attack_heading(context: Context, phrase: Phrase) -> bool:
     """ "#1 - Ukr (3 INF)", "Attack Ukraine" or "Battle Ukraine:". What follows on the line is left."""
     start = phrase.at
     verb = phrase.take("attack", "battle", "raid", "strafe")
-    numbered = bool(phrase.take("#")) or (
-        phrase.peek().kind == "number" and phrase.peek(1).word in ("-", ":", ".")
-    )
-    numbered = numbered and phrase.number() is not None
+    marked = phrase.take("#") or phrase.peek(1).word in ("-", ":", ".")
+    numbered = bool(marked) and phrase.number() is not None
     phrase.skip("-", ":", ".", ")", "on", "in")
     verb = phrase.take("attack", "battle", "raid") or verb
     phrase.skip("on", "in")
@@ -23,11 +22,8 @@ def attack_heading(context: Context, phrase: Phrase) -> bool:
     if not (verb or numbered) or not named or (verb == "strafe" and not phrase.at_place()):
         phrase.at = phrase.at if numbered and phrase.at_group() else start
         return False
-    if not verb and (
-        context.section in ("noncombat", "place")
-        or phrase.peek(1).word in (">", "to")
-        or phrase.peek(1).kind == "number"
-    ):
+    starts_a_move = phrase.peek(1).word in (">", "to") or phrase.peek(1).kind == "number"
+    if not verb and (starts_a_move or context.section in ("noncombat", "place")):
         return False  # only a numbered line
     phrase.example = "Attack Ukraine with 3 infantry from Karelia"
     context.block = Block("", "broken")
@@ -56,39 +52,37 @@ def open_attack(context: Context, phrase: Phrase, space: str, role: str) -> None
 
 
 def defence_heading(context: Context, phrase: Phrase) -> bool:
-    """ "Defend Karelia:" or "OOL Kar:", and the clauses on its line."""
+    """ "Defend Karelia:", "OOL Kar:" or "if Kar is attacked", and the clauses on its line."""
     start = phrase.at
-    space = phrase.peek() if phrase.at_place() and phrase.peek(1).word == "ool" and phrase.step() else None
-    if not (word := phrase.take("defend", "ool")):
+    phrase.take("if")
+    space = phrase.step() if phrase.at_place() and phrase.peek(1).word in ("ool", "attacked") else None
+    word = phrase.take("defend", "ool", "attacked")
+    phrase.skip("in", "ool")
+    anywhere = bool(phrase.take("anywhere"))
+    owns_a_unit = phrase.peek().power and phrase.peek(1).units
+    named = not space and (phrase.peek().kind == "unknown" or (phrase.at_place() and not owns_a_unit))
+    only_a_clause = word == "ool" and not (space or anywhere or named or phrase.done)
+    if not word or only_a_clause:
         phrase.at = start
         return False
     phrase.example = "Defend Karelia: lose infantry, bomber, armor"
-    phrase.skip("in", "ool")
-    anywhere = bool(phrase.take("anywhere"))
-    named = phrase.peek().kind == "unknown" or (
-        phrase.at_place() and not (phrase.peek().power and phrase.peek(1).units)
-    )
-    if word == "ool" and not (space or anywhere or named):
-        phrase.at = start
-        return False
-    context.block = Block("", "broken")
-    if not (space or anywhere or named or context.sender.battles):
-        anywhere = True
-    where = (
-        phrase.space_of(space)
-        if space
-        else ""
-        if anywhere
-        else phrase.place()
-        if named
-        else _asked(context, phrase)
-    )
-    attacking = word == "ool" and where in context.attacked
-    context.block = Block(where, "attack" if attacking else "defend")
-    phrase.skip(":", "-", "with")
+    current, context.block = context.target, Block("", "broken")
+    if space or named:
+        where = phrase.space_of(space) if space else phrase.place()
+    elif word == "ool" and not anywhere and current:
+        where = current
+    else:
+        where = "" if anywhere or not context.sender.battles else _asked(context, phrase)
+    context.block = Block(where, "attack" if word == "ool" and is_attacking(context, where) else "defend")
+    phrase.skip(":", "-", "with", ",")
     if not phrase.done:
         clause_line(context, phrase)
     return True
+
+
+def is_attacking(context: Context, space: str) -> bool:
+    sender = context.sender
+    return space in context.attacked or (sender.on_turn in sender.asked and space in sender.battles)
 
 
 def _asked(context: Context, phrase: Phrase) -> str:
@@ -121,8 +115,7 @@ def _which_battle(context: Context, phrase: Phrase) -> tuple[bool, str]:
     """Whether the sender attacks there, and where; nowhere is a defender's anywhere."""
     sender, block = context.sender, context.block
     if space := _named(phrase):
-        mine = space in context.attacked or (sender.on_turn in sender.asked and space in sender.battles)
-        return mine, space
+        return is_attacking(context, space), space
     if block and block.role in ("attack", "raid", "defend", "broken"):
         return block.role != "defend", block.space
     if sender.battles:
@@ -137,21 +130,16 @@ def _which_battle(context: Context, phrase: Phrase) -> tuple[bool, str]:
 
 def _named(phrase: Phrase) -> str:
     """The battle's space, as in "E Med sub withdraws" or "retreat from Ukr to Kar". It is taken out."""
-    terms, subs = list(phrase.rest), is_about_subs(phrase)
+    terms, subs = phrase.rest, is_about_subs(phrase)
     for at, term in enumerate(terms):
-        before = terms[at - 1] if at else None
-        leads = not at and term.text != "sa" and not (term.power and not subs and phrase.peek(1).units)
-        follows = before is not None and (
-            (before.word in ("in", "from") and terms[0].word != "bombard")
-            or (subs and at == 1 and before.kind == "unit")
-        )
-        if (
-            term.kind == "place"
-            and (leads or follows)
-            and not any(each.word == "bombard" for each in terms[:at])
-        ):
-            gone = (at, at - 1) if before and before.kind == "word" else (at,)
-            phrase.terms, phrase.at = [each for n, each in enumerate(terms) if n not in gone], 0
+        before = terms[at - 1] if at else END
+        if term.word == "bombard":
+            break  # a place after that is where the ships are
+        owns_a_unit = term.power and not subs and phrase.peek(1).units
+        leads = not at and term.text != "sa" and not owns_a_unit
+        follows = before.word in ("in", "from") or (subs and at == 1 and before.kind == "unit")
+        if term.kind == "place" and (leads or follows):
+            phrase.go_on_with([*terms[: at - bool(before.word)], *terms[at + 1 :]])
             phrase.skip(":", "-")
             return phrase.space_of(term, at_sea=subs)
     return ""

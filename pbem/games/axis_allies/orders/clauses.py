@@ -24,26 +24,39 @@ _FIXED: dict[str, forms.Clause] = {
 
 def is_sa(phrase: Phrase) -> bool:
     """Alone, "SA" saves air; with anything else it is a place."""
-    return (
-        phrase.peek().text == "sa"
-        and phrase.peek(1).word in ("", ",", ".", ";", ")")
-        and phrase.peek(1).kind == "word"
-    )
+    after = phrase.peek(1)
+    return phrase.peek().text == "sa" and (not after.text or after.word in (",", ".", ";", ")"))
 
 
 def is_about_subs(phrase: Phrase) -> bool:
-    kinds = [kind for term in phrase.rest if term.kind == "unit" for kind in term.units]
-    leading = phrase.peek().word not in CLAUSE_WORDS
-    return (
-        leading
-        and phrase.has("withdraw", "stay", "retreat")
-        and any(phrase.book.kinds[k].withdraws for k in kinds)
-    )
+    if phrase.peek().word in CLAUSE_WORDS or not phrase.has("withdraw", "stay", "retreat"):
+        return False
+    return _names_subs(phrase) and not starts_with_when(phrase)
+
+
+def _names_subs(phrase: Phrase) -> bool:
+    kinds = (kind for term in phrase.rest if term.kind == "unit" for kind in term.units)
+    return any(phrase.book.kinds[kind].withdraws for kind in kinds)
+
+
+def at_rounds(phrase: Phrase) -> bool:
+    """ "2 rounds", which "2 turns" is not."""
+    rounds = phrase.peek(1)
+    return phrase.peek().kind == "number" and rounds.word == "round" and rounds.text != "turn"
+
+
+def starts_with_when(phrase: Phrase) -> bool:
+    """A retreat with its condition first, or only a number of rounds to fight."""
+    first = phrase.peek().word
+    if first in ("after", "if"):
+        return phrase.has("retreat", "withdraw") and not phrase.has("attacked")
+    return at_rounds(phrase.ahead(first == "stay"))
 
 
 def starts_clause(phrase: Phrase) -> bool:
     ordered = phrase.at_group(owners=True) and phrase.has("first", "last")
-    return phrase.peek().word in CLAUSE_WORDS or is_sa(phrase) or is_about_subs(phrase) or ordered
+    leading = phrase.peek().word in (*CLAUSE_WORDS, "withdraw", "stay")
+    return leading or ordered or is_sa(phrase) or is_about_subs(phrase) or starts_with_when(phrase)
 
 
 def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) -> list[forms.Clause]:
@@ -51,7 +64,9 @@ def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) 
     found: list[forms.Clause] = []
     while not found or not phrase.done:
         phrase.skip(",", ".", "and", "then", ":", "-", "(", ")")
-        found.append(_clause(context, phrase, attacking, space))
+        found.append(clause := _clause(context, phrase, attacking, space))
+        while isinstance(clause, forms.Retreat) and phrase.take_prose("or"):
+            found.append(_retreat(phrase, forms.Retreat(clause.to), conditional=True))
     return found
 
 
@@ -61,8 +76,16 @@ def _clause(context: Context, phrase: Phrase, attacking: bool, space: str) -> fo
     if is_sa(phrase):
         phrase.step()
         return _FIXED["save air"]
-    if word := phrase.take("retreat", "strafe"):
-        return _retreat(phrase, strafing=word == "strafe")
+    leaves = phrase.peek().word in ("retreat", "withdraw")
+    # Of a defender's units, only submarines can leave.
+    if not attacking and space in context.book.sea and (leaves or phrase.peek().word == "stay"):
+        return _subs(phrase)
+    if phrase.take("strafe"):
+        order = _retreat(phrase, forms.Retreat())
+        return order if order.when else replace(order, when="round", number=1)
+    if starts_with_when(phrase) or (leaves and not is_about_subs(phrase)):
+        phrase.take("stay")
+        return _retreat(phrase, forms.Retreat())
     if phrase.take("bombard"):
         phrase.skip("with")
         force = phrase.force(forms.ALL) if phrase.at_group() else _gunships(phrase)
@@ -92,9 +115,8 @@ def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> fo
         named += force
         start = phrase.at
         phrase.skip(",", "and", "then")
-        if not phrase.at_group(owners=True) or (
-            is_about_subs(phrase) and phrase.peek(1).word in ("withdraw", "stay", "retreat")
-        ):
+        subs_next = phrase.peek(1).word in ("withdraw", "stay", "retreat")
+        if subs_next or not phrase.at_group(owners=True):
             phrase.at = start
             break
     if last:
@@ -128,21 +150,20 @@ def _round(phrase: Phrase) -> int:
     return number
 
 
-def _retreat(phrase: Phrase, strafing: bool) -> forms.Retreat:
-    order = forms.Retreat("", "round", 1) if strafing else forms.Retreat()
+def _retreat(phrase: Phrase, order: forms.Retreat, conditional: bool = False) -> forms.Retreat:
+    """Where to and when, in either order. If `conditional`, it has to say when."""
     while True:
-        start = phrase.at
         phrase.skip(",", "then", "and", "retreat", "withdraw")
-        if not order.to and (phrase.take("to") or (phrase.at_place() and not is_sa(phrase))):
+        timed = "round" in (phrase.peek().word, phrase.peek(1).word)
+        if not order.to and (phrase.take("to", ">") or (phrase.at_place() and not is_sa(phrase))):
             order = replace(order, to=phrase.place())
-        elif (strafing or not order.when) and (
-            phrase.take("after") or "round" in (phrase.peek().word, phrase.peek(1).word)
-        ):
-            order, strafing = replace(order, when="round", number=_round(phrase)), False
+        elif not order.when and (phrase.take("after") or timed):
+            order = replace(order, when="round", number=_round(phrase))
         elif not order.when and phrase.take("if"):
             order = _retreat_if(phrase, order)
+        elif conditional and not order.when:
+            raise phrase.puzzled('"after" or "if"')
         else:
-            phrase.at = start
             phrase.skip("and back")
             return order
 
@@ -153,28 +174,29 @@ def _retreat_if(phrase: Phrase, order: forms.Retreat) -> forms.Retreat:
         reason = "I cannot retreat on the odds."
         raise unreadable("no-odds", reason, f"Give a round, or a number of units, as in: {phrase.example}")
     theirs = phrase.take("defenders", "attackers") == "defenders"
+    theirs |= phrase.take_prose("he", "he's", "she", "she's", "they", "they're")
     phrase.skip("down to")
-    number = phrase.need_number("a number of units")
-    kind = (
-        phrase.doubts.settle(str(phrase.peek().at), "that unit", phrase.step().units)
-        if phrase.peek().units
-        else ""
-    )
+    under = bool(phrase.take("fewer than", "<")) or phrase.take_prose("under", "below")
+    number = max(phrase.need_number("a number of units") - under, 0)
+    phrase.skip("or fewer")
+    unit = phrase.step() if phrase.peek().units else None
+    kind = phrase.doubts.settle(str(unit.at), f'"{unit.text}"', unit.units) if unit else ""
     theirs |= phrase.take("defenders", "attackers") == "defenders"
-    phrase.skip("left")
+    phrase.skip("left", "or fewer")
     return replace(order, when="defenders" if theirs else "attackers", number=number, kind=kind)
 
 
 def _subs(phrase: Phrase) -> forms.Subs:
     phrase.example = "subs withdraw to Red Sea after round 1"
-    verb = phrase.take("withdraw")
+    verb = phrase.take("withdraw", "retreat", "stay")
     phrase.skip("all")
     count = phrase.number() or 0
     if phrase.peek().power and phrase.peek(1).units:
         phrase.step()
-    if not any(phrase.book.kinds[kind].withdraws for kind in phrase.peek().units):
+    if any(phrase.book.kinds[kind].withdraws for kind in phrase.peek().units):
+        phrase.step()
+    elif count or not verb:
         raise phrase.puzzled("submarines")
-    phrase.step()
     if (verb or phrase.need("withdraw", "retreat", "stay")) == "stay":
         return forms.Subs(withdraw=False)
     order = forms.Subs(True, count=count)

@@ -4,10 +4,9 @@ Words such as "from", "to" and "via" give the next place its part. A place with 
 if there is none yet, and else the destination. A new column starts where a new force or origin does.
 """
 
-from dataclasses import dataclass, field
-from itertools import takewhile
+from dataclasses import dataclass, field, replace
 
-from pbem.games.axis_allies.orders.forms import Group
+from pbem.games.axis_allies.orders.forms import AIRCRAFT, ALL, Group
 from pbem.games.axis_allies.orders.phrase import Phrase
 from pbem.games.axis_allies.orders.terms import Term
 
@@ -40,6 +39,7 @@ _FLAGS = (
     "strafe",
     "unload",
     "load",
+    "home",
 )
 _LINKS = ("on", "with", "load")
 _PAUSES = (",", "and", ".", "/", "then")
@@ -56,6 +56,7 @@ class Column:
     home: Term | None = None
     flags: set[str] = field(default_factory=set)
     linked: bool = False  # to the column before, as troops are to their transport
+    headed: bool = False  # its first place had a colon, as a destination may
     placed: bool = False  # a place has come after its force
 
 
@@ -72,6 +73,10 @@ class _Scan:
         while not phrase.done:
             if phrase.at_group() or phrase.peek().word == "surviving":
                 self._force()
+            elif self._repeats_the_unit():
+                count = phrase.need_number("a count")
+                self.columns.append(Column([replace(self.columns[-1].force[0], count=count)]))
+                self.part, self.paused = "", False
             elif phrase.at_place():
                 self._place()
             elif not self._word(phrase.peek().word):
@@ -79,6 +84,12 @@ class _Scan:
         if phrase.peek(-1).word in ("from", "to", ">", "via", "in", "with", "on", "and", "that came from"):
             raise phrase.puzzled("the name of a space")
         return self.columns
+
+    def _repeats_the_unit(self) -> bool:
+        """As the 5 does in "3 inf from Kar and 5 from Cauc"."""
+        column, phrase = self.columns[-1], self.phrase
+        counted = bool(phrase.peek().number) and phrase.peek(1).word == "from"
+        return counted and self.paused and column.placed and len(column.force) == 1
 
     def _word(self, word: str) -> bool:
         column = self.columns[-1]
@@ -102,7 +113,7 @@ class _Scan:
         phrase, column, start = self.phrase, self.columns[-1], self.phrase.at
         if not phrase.at_group():
             phrase.step()
-            group = Group("aircraft", -1)
+            group = Group(AIRCRAFT, ALL)
         else:
             group = phrase.group()
         words = {term.word for term in phrase.terms[start : phrase.at]}
@@ -121,28 +132,15 @@ class _Scan:
             self.columns.append(column)
         column.force.append(group)
         column.flags |= {"surviving"} if words & {"surviving", "left"} else set()
-        column.flags |= (
-            {"uncounted"}
-            if not any(term.kind == "number" for term in phrase.terms[start : phrase.at])
-            else set()
-        )
+        if not any(term.kind == "number" for term in phrase.terms[start : phrase.at]):
+            column.flags.add("uncounted")
         self.part, self.paused = "", False
 
     def _place(self) -> None:
         term, column = self.phrase.step(), self.columns[-1]
-        part = self.part or (
-            "via" if self.last_part == "via" and self.paused and not self._force_is_next() else ""
-        )
-        last = not any(
-            each.kind == "place" for each in takewhile(lambda t: t.kind != "unit", self.phrase.rest)
-        )
-        if part == "land" or (
-            "land" in column.flags
-            and not column.landing
-            and part in ("", "in", "link")
-            and last
-            and column.force
-        ):
+        still_via = self.last_part == "via" and self.paused and not self._force_is_next()
+        part = self.part or ("via" if still_via else "")
+        if part == "land" or self._is_landing_place(column, part):
             column.landing = term
         elif part == "home":
             column.home = term
@@ -150,17 +148,36 @@ class _Scan:
             (column.via if part == "via" else column.route).append(term)
         elif part == "link" and column.force:
             self.columns.append(column := Column(origin=term, linked=True, flags={"ship"}))
-        elif column.origin is None and not (self.paused and column.placed):
-            column.origin = term
+        else:
+            column = self._origin(column, term, part)
+        column.placed = bool(column.force) and part != "home"
+        self.part, self.last_part, self.paused = "", part, False
+
+    def _is_landing_place(self, column: Column, part: str) -> bool:
+        """In "land 2 ftr Ukr Kar", that is the last place before any other unit."""
+        if "land" not in column.flags or column.landing or not column.force or part not in ("", "in", "link"):
+            return False
+        ahead = 0
+        while self.phrase.peek(ahead).text and self.phrase.peek(ahead).kind not in ("unit", "place"):
+            ahead += 1
+        return self.phrase.peek(ahead).kind != "place"
+
+    def _origin(self, column: Column, term: Term, part: str) -> Column:
+        """A place that no word has made a destination. Gives the column that it went to."""
+        if column.origin is None and not (self.paused and column.placed):
+            column.origin, column.headed = term, not column.force and self.phrase.peek().word == ":"
+        elif column.origin and column.headed and part == "from" and not column.route:
+            column.origin, column.route = term, [column.origin]  # "Karelia: 4 inf from Russia"
         elif self._force_is_next() and column.force:
             self.columns.append(column := Column(origin=term))
         elif not column.route and not self.paused and part != "from":
             column.route.append(term)
+        elif not column.route and self.paused and {group.count for group in column.force} == {ALL}:
+            self.columns.append(column := Column(list(column.force), term))  # "everything in Kar and Cauc"
         else:
             self.phrase.at -= 1
             raise self.phrase.puzzled("")
-        column.placed = bool(column.force) and part != "home"
-        self.part, self.last_part, self.paused = "", part, False
+        return column
 
     def _force_is_next(self) -> bool:
         start = self.phrase.at

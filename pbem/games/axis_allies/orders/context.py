@@ -58,6 +58,7 @@ class Context:
     last_condition: Condition | None = None
     attacked: tuple[str, ...] = ()
     visited: tuple[str, ...] = ()  # every space that this turn's orders send units to
+    sorties: tuple[forms.Move, ...] = ()  # the attacks of aircraft
     expecting: str = ""  # "defenders" after a bare "vs"
     indent: int = 0
     game: str = ""  # as a title names it
@@ -67,6 +68,14 @@ class Context:
     @property
     def seat(self) -> str:
         return self.speaker or (self.on_turn if self.on_turn in self.sender.seats else self.sender.seats[0])
+
+    @property
+    def latest_attack(self) -> str:
+        return self.target or "".join(self.attacked[-1:])
+
+    @property
+    def defending(self) -> bool:
+        return self.block is not None and self.block.role == "defend"
 
     @property
     def target(self) -> str:
@@ -80,6 +89,9 @@ class Context:
 
     def spaces_with(self, kind: str) -> list[str]:
         return [space for space, units in self.sender.units.items() if (self.seat, kind) in units]
+
+    def copy(self) -> "Context":
+        return Context(**vars(self))
 
     def say(self, form: forms.Form, floating: bool = False) -> None:
         if self.condition and not isinstance(form, forms.Defend | forms.Checked):
@@ -102,3 +114,4 @@ class Context:
         self.on_turn = powers[(powers.index(self.on_turn) + 1) % len(powers)]
         self.head("")
         self.speaker, self.fought, self.bought, self.attacked, self.visited = "", False, False, (), ()
+        self.sorties, self.last_condition = (), None

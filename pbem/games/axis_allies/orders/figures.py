@@ -1,66 +1,94 @@
 """A player's own checks: titles, cash, and who is in a battle. They move nothing."""
 
+from collections.abc import Sequence
+
 from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.clauses import at_rounds
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.orders.terms import Term
 from pbem.games.reading.problems import unreadable
 
 TOTAL = "Total: 5 infantry, 1 armor v. 3 infantry"
 
 
+_IN_A_TITLE = ("round", "#", "-", ":", ",", ".", "/", "=", "(", ")")
+_MONEY = ("ipc", "income", "save", "left", "cost")
+_IN_ACCOUNTS = (*_MONEY, "total", "and", "/", ":", "=", "-", ",", ".", "(", ")")
+
+
+def _is_made_of(terms: Sequence[Term], words: Sequence[str]) -> bool:
+    return all(term.power or term.kind == "number" or term.word in words for term in terms)
+
+
 def read_title(context: Context, phrase: Phrase) -> bool:
     """Such as "Game 412 - USSR #1" or "Germany turn 2". False, with nothing read, for anything else."""
-    terms, game = list(phrase.rest), ""
-    if phrase.peek().word == "game":
-        name = []
-        terms = terms[2:] if phrase.peek(1).word in ("#", ":") else terms[1:]
-        while terms and terms[0].kind != "word" and not terms[0].power:
-            name.append(terms.pop(0))
-        game = "".join(term.text for term in name)
-        if not any(term.kind == "number" or term.power for term in (*name, *terms)):
-            return False
-    marked = any(term.word in ("round", "#") for term in terms)
-    powers, numbers = (
-        [term.power for term in terms if term.power],
-        [t.number for t in terms if t.kind == "number"],
-    )
-    fits = all(
-        t.power or t.kind == "number" or t.word in ("round", "#", "-", ":", ",", ".", "/", "=", "(", ")")
-        for t in terms
-    )
-    # "#1 Germany" opens an attack on Germany.
-    numbered = bool(terms) and terms[0].word == "#" and not game
-    if (
-        not fits
-        or numbered
-        or len(powers) > 1
-        or len(numbers) > 1
-        or not (game or (marked and (powers or numbers)))
-    ):
+    game, title = _game_name(phrase)
+    if not _is_made_of(title.rest, _IN_A_TITLE):
         return False
-    context.game = game or context.game
-    if powers or numbers:
-        context.say(forms.Title("".join(powers), sum(numbers)))
-    return True
+    powers = [term.power for term in title.rest if term.power]
+    rounds = [term.number for term in title.rest if term.kind == "number"]
+    if len(powers) > 1 or len(rounds) > 1:
+        return False
+    if game:
+        is_title = bool(powers or rounds) or any(map(str.isdecimal, game))  # as "Game on" is not
+    elif title.peek().word == "#" or at_rounds(title):
+        is_title = False  # "#1 Germany" opens an attack, and "1 round" limits one
+    elif title.has("round", "#"):
+        is_title = bool(powers or rounds)
+    else:
+        is_title = bool(title.peek().power and rounds) and not (context.section or context.block)
+    if is_title:
+        context.game = game or context.game
+        if powers or rounds:
+            context.say(forms.Title("".join(powers), sum(rounds)))
+    return is_title
+
+
+def _game_name(phrase: Phrase) -> tuple[str, Phrase]:
+    """And what follows it."""
+    title, name = phrase.ahead(0), ""
+    if title.take("game"):
+        title.take("#", ":")
+        while title.peek().kind != "word" and not title.peek().power:
+            name += title.step().text
+    return name, title
 
 
 def read_treasury(context: Context, phrase: Phrase) -> bool:
     """Such as "Rus 27/27" or "collect 27". False, with nothing read, for anything else."""
-    allowed = ("/", ":", "=", "-", ",", ".", "(", ")", "ipc", "income", "total")
-    fits = all(term.power or term.kind == "number" or term.word in allowed for term in phrase.rest)
-    named = phrase.has("ipc", "income") or (phrase.has("/") and bool(phrase.peek().power))
-    if not fits or not named:
+    if not _is_made_of(phrase.rest, _IN_ACCOUNTS):
         return False
-    power = context.seat
+    # Under a purchase, other figures are about that purchase.
+    named = phrase.has("income") if context.section == "buy" else phrase.has(*_MONEY)
+    if not named and not (phrase.has("/") and phrase.peek().power):
+        return False
+    power, spent = context.seat, False
     while not phrase.done:
-        if phrase.peek().kind == "number":
-            figures = [phrase.need_number("a number")]
-            while phrase.take("/"):
-                figures.append(phrase.need_number("a number"))
-            context.say(forms.Treasury(power, tuple(figures)))
+        if phrase.peek().kind != "number":
+            term = phrase.step()
+            power, spent = term.power or power, term.word == "cost" or (spent and term.word in (":", "ipc"))
+        elif spent:
+            context.say(forms.Cash("cost", phrase.need_number("a number")), floating=True)
+            spent = False
         else:
-            power = phrase.step().power or power
+            context.say(forms.Treasury(power, _amounts(phrase)))
     return True
+
+
+def _amounts(phrase: Phrase) -> tuple[int, ...]:
+    """ "27/30" is two. Of a sum such as "24 + 3 = 27", only the result is a figure of the position."""
+    total = phrase.need_number("a number")
+    sum_of = phrase.ahead(0)
+    while sum_of.peek(1).kind == "number" and sum_of.take("and", "-"):
+        sum_of.step()
+    if sum_of.at > phrase.at and sum_of.take("="):
+        phrase.at = sum_of.at
+        total = phrase.need_number("a number")
+    amounts = [total]
+    while phrase.take("/"):
+        amounts.append(phrase.need_number("a number"))
+    return tuple(amounts)
 
 
 def _side(phrase: Phrase) -> forms.Force:
@@ -68,9 +96,7 @@ def _side(phrase: Phrase) -> forms.Force:
     if phrase.peek().power and not phrase.at_group():
         phrase.step()
         phrase.skip(":", "-")
-    if phrase.take("nothing") or (
-        phrase.peek().kind == "number" and not phrase.peek().number and phrase.step()
-    ):
+    if phrase.take("nothing") or phrase.take_prose("0"):
         return ()
     return phrase.exact_force()
 
@@ -84,18 +110,24 @@ def read_defenders(context: Context, phrase: Phrase, space: str) -> None:
     context.say(forms.Forces(space, "defenders", _side(phrase)), floating=True)
 
 
+def _names_the_sides(phrase: Phrase) -> bool:
+    """As "USSR v. Germany ---" does, before their units."""
+    term = phrase.peek()
+    return (
+        bool(term.power or term.word)
+        and term.kind != "unknown"
+        and term.word != "nothing"
+        and not phrase.at_group()
+    )
+
+
 def read_total(context: Context, phrase: Phrase) -> None:
     """Both sides, after "Total" and perhaps who they are; or one side, as in "defenders in Ukraine: ..."."""
     phrase.example = TOTAL
     word = phrase.need("total", "attackers", "defenders", "vs")
     word = phrase.take("attackers", "defenders") or word
-    space = phrase.place() if phrase.take("in") else context.target or "".join(context.attacked[-1:])
-    while (
-        not phrase.done
-        and not phrase.at_group()
-        and not phrase.has("nothing")
-        and (phrase.peek().power or phrase.peek().kind == "word")
-    ):
+    space = phrase.place() if phrase.take("in") else context.latest_attack
+    while _names_the_sides(phrase):
         phrase.step()
     if phrase.done:
         context.expecting = "defenders" if word in ("vs", "defenders") else "total"
@@ -106,6 +138,7 @@ def read_total(context: Context, phrase: Phrase) -> None:
         )
     if word in ("total", "attackers"):
         context.say(forms.Forces(space, "attackers", _side(phrase)), floating=True)
-    if word in ("vs", "defenders") or (phrase.skip(",", ".", "-"), phrase.take("vs"))[1]:
+        phrase.skip(",", ".", "-")
+    if word in ("vs", "defenders") or phrase.take("vs"):
         read_defenders(context, phrase, space)
     phrase.finish()

@@ -6,7 +6,8 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.forms import ALL, EVERYTHING, Force
 from pbem.games.axis_allies.orders.phrase import Phrase
-from pbem.games.reading.problems import unreadable
+from pbem.games.axis_allies.orders.terms import coasts
+from pbem.games.reading.problems import Fault, Problem, Refused, unreadable
 
 BUY = "Buy: 5 infantry, 1 armor"
 PLACE = "Place: 5 infantry, 1 armor in Russia"
@@ -23,14 +24,27 @@ def read_research(context: Context, phrase: Phrase) -> None:
             dice = 0 if phrase.take("nothing") else phrase.need_number("a number of dice")
             continue
         phrase.skip("cost", "ipc")
-        cost = phrase.need_number("nothing more")
+        _check_cost(context, dice, phrase.need_number("nothing more"))
         phrase.skip("ipc")
-        if cost != dice * (price := context.book.scenario.research_cost):
-            reason = f"At {price} IPCs a die that costs {dice * price}, not {cost}."
-            raise unreadable("check-failed", reason, "Correct the number of dice, or the cost.")
     if dice is None:
         raise phrase.puzzled("a number of dice")
     context.say(forms.Research(dice))
+
+
+def _check_cost(context: Context, dice: int, cost: int) -> None:
+    if cost != dice * (price := context.book.scenario.research_cost):
+        reason = f"At {price} IPCs a die that costs {dice * price}, not {cost}."
+        fix = "Correct the number of dice, or the cost."
+        raise Refused([Problem("check-failed", reason, fix, "SE-3.1", Fault.AMBIGUOUS)])
+
+
+def _buy_dice(context: Context, phrase: Phrase) -> None:
+    """Research in a list of purchases, as in "buy 1 tech roll (5), 6 inf"."""
+    dice = phrase.need_number("a number of dice")
+    phrase.skip("research", "dice")
+    if phrase.peek(1).kind == "number" and phrase.take("(", "="):
+        _check_cost(context, dice, phrase.need_number("their cost"))
+    context.say(forms.Research(dice), floating=True)
 
 
 def read_purchase(context: Context, phrase: Phrase) -> None:
@@ -42,12 +56,14 @@ def read_purchase(context: Context, phrase: Phrase) -> None:
             continue
         if phrase.take("nothing"):
             context.say(forms.Buy(()))
+        elif phrase.peek().kind == "number" and phrase.peek(1).word in ("research", "dice"):
+            _buy_dice(context, phrase)
         elif phrase.at_group() or (phrase.peek().kind == "number" and phrase.peek(1).kind == "unknown"):
             force = phrase.exact_force()
             unpriced += force
             sited = phrase.skip("in", "to", ">", "place") or phrase.at_place()
-            ships = all(context.book.kinds[group.kind].domain == "sea" for group in force)
-            context.say(forms.Buy(force, phrase.place(ships) if sited else ""))
+            _check_kinds(context, force, BUY)
+            context.say(forms.Buy(force, phrase.place(_are_ships(context, force)) if sited else ""))
         elif phrase.take("each"):
             price = phrase.need_number("a price")
             context.say(forms.Cash("cost", price, tuple(replace(group, count=1) for group in unpriced[-1:])))
@@ -66,7 +82,8 @@ def _figure(context: Context, phrase: Phrase, unpriced: Force) -> forms.Cash:
     if not word and phrase.peek(1).kind != "number":
         word = phrase.take("left", "save", "cost", "total")
     if phrase.take("pays for"):
-        return forms.Cash("cost", amount, phrase.exact_force())
+        _check_kinds(context, force := phrase.exact_force(), BUY)
+        return forms.Cash("cost", amount, force)
     if word in ("save", "left"):
         return forms.Cash("save", amount)
     first = not any(isinstance(said.form, forms.Buy) for said in context.said)
@@ -75,37 +92,57 @@ def _figure(context: Context, phrase: Phrase, unpriced: Force) -> forms.Cash:
     return forms.Cash("cost", amount, () if word == "total" else unpriced)
 
 
+def _check_kinds(context: Context, force: Force, example: str) -> None:
+    if vague := next((group for group in force if group.kind not in context.book.kinds), None):
+        raise unreadable("unreadable", f'"{vague}" does not say which units.', f"Write it like: {example}")
+
+
+def _are_ships(context: Context, force: Force) -> bool:
+    return bool(force) and all(context.book.kinds[group.kind].domain == "sea" for group in force)
+
+
 def read_placement(context: Context, phrase: Phrase, floating: bool = False) -> None:
     """Units and then their space, or a space and then its units, as many times as the line goes on."""
     phrase.example = PLACE
     heading = context.block.space if context.block and context.block.role in ("bare", "to") else ""
+    force: Force = ()
     while not phrase.done:
         phrase.skip(*_MARKS, "in", "to")
         space = phrase.place() if phrase.at_place() else ""
         phrase.skip(":", "-", "(")
-        force = _to_place(phrase, required=bool(space))
-        if force is None:
-            raise phrase.puzzled("a unit")
-        ships = bool(force) and all(context.book.kinds[group.kind].domain == "sea" for group in force)
-        if not space and (
-            phrase.skip("in", "on", "to", ">", "-", ":", "(") or phrase.at_place() or not heading
-        ):
-            space = phrase.place(ships)
+        force = _to_place(context, phrase, force)
+        if not space and (phrase.skip("in", "on", "to", ">", "-", ":", "(") or phrase.at_place()):
+            space = phrase.place(_are_ships(context, force))
         source = phrase.place() if phrase.take("from") else ""
-        context.say(forms.Place(force, space or heading, source), floating)
+        context.say(forms.Place(force, space or heading or _site(context, phrase, force), source), floating)
 
 
-def _to_place(phrase: Phrase, required: bool) -> Force | None:
+def _to_place(context: Context, phrase: Phrase, before: Force) -> Force:
     """Empty for all that is left."""
     if phrase.at_group():
         force = phrase.force()
-        if [group.kind for group in force] == [EVERYTHING]:
-            return ()
-        if any(group.kind not in phrase.book.kinds for group in force):
-            raise unreadable(
-                "unreadable", "I could not tell which units that means.", f"Write it like: {PLACE}"
-            )
-        return force
-    if phrase.take("rest", "all"):
-        return tuple(replace(group, count=ALL) for group in phrase.force()) if phrase.at_group() else ()
-    return () if required and phrase.peek(-2).word == "in" and phrase.done else None
+    elif phrase.take("rest", "all"):
+        force = tuple(replace(group, count=ALL) for group in phrase.force()) if phrase.at_group() else ()
+    elif len(before) == 1 and phrase.peek().number and phrase.peek(1).word in ("in", "to"):
+        force = (replace(before[0], count=phrase.need_number("a count")),)  # "5 inf in Kar and 3 in Rus"
+    elif phrase.peek(-2).word == "in" and phrase.done:
+        force = ()  # "Place in Russia"
+    else:
+        raise phrase.puzzled("a unit")
+    if [group.kind for group in force] == [EVERYTHING]:
+        return ()
+    _check_kinds(context, force, PLACE)
+    return force
+
+
+def _site(context: Context, phrase: Phrase, force: Force) -> str:
+    """With no space named, any complex may be meant."""
+    book = context.book
+    sites = [
+        site for kind, stats in book.kinds.items() if stats.produces for site in context.spaces_with(kind)
+    ]
+    if _are_ships(context, force):
+        sites = [zone for site in sites for zone in coasts(book, site)]
+    if not sites or not phrase.done or any(book.kinds[group.kind].produces for group in force):
+        raise phrase.puzzled("the name of a space")
+    return phrase.doubts.settle(f"site {phrase.peek(-1).at}", "where to place them", sites)

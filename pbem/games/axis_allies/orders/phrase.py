@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pbem.games.axis_allies.orders.forms import AIRCRAFT, ALL, EVERYTHING, Force, Group
+from pbem.games.axis_allies.orders.puzzles import unknown_word
 from pbem.games.axis_allies.orders.terms import END, Term
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.reading.problems import Refused, unreadable
-from pbem.games.reading.words import MAX_COUNT, listed
+from pbem.games.reading.words import MAX_COUNT
+
+_CLOSING = frozenset(".!,:-=)")
 
 Key = tuple[int, str]
 """A line's number, and which of its doubts."""
@@ -47,7 +50,8 @@ class Phrase:
         self.at = 0
 
     def peek(self, ahead: int = 0) -> Term:
-        return self.terms[self.at + ahead] if 0 <= self.at + ahead < len(self.terms) else END
+        at = self.at + ahead
+        return self.terms[at] if 0 <= at < len(self.terms) else END
 
     def step(self) -> Term:
         self.at += 1
@@ -59,13 +63,35 @@ class Phrase:
 
     @property
     def done(self) -> bool:
-        return all(term.word in (".", "!", ",", ":", "-", "=", ")") for term in self.rest)
+        return self.ends_after(0)
+
+    def ends_after(self, ahead: int) -> bool:
+        at = self.at + ahead
+        while at < len(self.terms) and self.terms[at].word in _CLOSING:
+            at += 1
+        return at >= len(self.terms)
+
+    def ahead(self, steps: int = 1) -> "Phrase":
+        """The same terms from further on, to look at without moving."""
+        later = Phrase(self.book, self.terms, self.doubts, self.example)
+        later.at = self.at + steps
+        return later
+
+    def count(self, kind: str) -> int:
+        return sum(term.kind == kind for term in self.rest)
+
+    def go_on_with(self, terms: Sequence[Term]) -> None:
+        self.terms, self.at = terms, 0
 
     def has(self, *words: str) -> bool:
         return any(term.word in words for term in self.rest)
 
     def take(self, *words: str) -> str:
         return self.step().word if self.peek().word in words else ""
+
+    def take_prose(self, *texts: str) -> bool:
+        """A word that means something only here, and so is not in the vocabulary."""
+        return self.peek().text in texts and bool(self.step().text)
 
     def skip(self, *words: str) -> bool:
         start = self.at
@@ -136,7 +162,7 @@ class Phrase:
         if count == 0:
             raise unreadable("zero-count", "An order cannot be for 0 units.", "Leave that part out.")
         kind = self.doubts.settle(str(term.at), f'"{term.text}"', term.units)
-        many = term.text.endswith("s") and bool(self.book.kind_names.meanings(term.text.removesuffix("s")))
+        many = term.text.endswith("s") and bool(self.book.kind_names.meanings(term.text[:-1]))
         return Group(kind, count or (plural if many and term.text != "trans" else uncounted), owner)
 
     def force(self, uncounted: int = 1, plural: int = ALL, joiners: Sequence[str] = ()) -> Force:
@@ -165,40 +191,9 @@ class Phrase:
 
     def puzzled(self, wanted: str) -> Refused:
         """A word that nobody knows is the likeliest cause, wherever it stands."""
-        if misspelt := self._misspelt(wanted):
+        if misspelt := unknown_word(self.book, self.terms, self.at, wanted, self.example):
             return misspelt
         rest = " ".join(term.text for term in self.rest)
         found = f'it says "{rest}"' if rest else "the order ends"
         reason = f"I expected {wanted} where {found}." if wanted else f'I could not fit in "{rest}".'
         return unreadable("unreadable", reason, f"Write it like: {self.example}")
-
-    def _misspelt(self, wanted: str) -> Refused | None:
-        at = next((at for at in range(self.at, len(self.terms)) if self.terms[at].kind == "unknown"), None)
-        if at is None:
-            return None
-        word, before = self.terms[at].text, self.terms[at - 1] if at else END
-        if before.kind == "number" or (wanted == "a unit" and at == self.at):
-            hint = self.book.kind_names.hint(word, f"The units are {listed(self.book.kinds)}.")
-            return unreadable("unknown-unit", f'I know no unit called "{word}".', hint)
-        after = self.terms[at + 1] if at + 1 < len(self.terms) else END
-        near = [
-            term.text
-            for term in (before, self.terms[at], after)
-            if term.kind in ("place", "unknown", "power")
-        ]
-        spaces = self.book.space_names
-        for name in (" ".join(near), " ".join(near[:2]), word):
-            if meant := spaces.nearest(name, 75 if name != word else 65):
-                return unreadable(
-                    "unknown-space", f'I know no space called "{name}".', f"Did you mean {meant}?"
-                )
-        if before.word in ("from", "to", "via", "in", ">") or (wanted.endswith("space") and at == self.at):
-            return unreadable(
-                "unknown-space", f'I know no space called "{word}".', "Reply Board for every name."
-            )
-        fix = f"Write it like: {self.example}. If it is not an order, start the line with Say:"
-        return unreadable(
-            "unreadable",
-            f'I do not know the word "{word}" in an order.',
-            self.book.kind_names.hint(word, fix),
-        )

@@ -1,10 +1,10 @@
 """A line's words as terms: counts, units, places, powers and the words of the order language."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from pbem.games.axis_allies.orders.vocabulary import WORDS, ZONE_WORDS
+from pbem.games.axis_allies.orders.vocabulary import COURTESIES, ORDINALS, WORDS, ZONE_WORDS
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.reading.names import Match
 from pbem.games.reading.words import NUMBER_WORDS, tokens
@@ -12,13 +12,15 @@ from pbem.games.reading.words import NUMBER_WORDS, tokens
 Kind = Literal["number", "unit", "place", "power", "word", "unknown"]
 
 _SHORTEST = 3  # letters in a place name that is cut short
-_COUNTS = {"a": 1, "an": 1, "both": 2, "another": 1}
+_COUNTS = {**NUMBER_WORDS, "a": 1, "an": 1, "both": 2, "another": 1}
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+_KEPT = 200  # characters in a line whose terms are worth keeping: a mail is read again for each doubt
 _SIGNS = {"+": "and", "&": "and", "$": "ipc", "@": "each"}
 _BEFORE_A_PLACE = ("from", "to", "via", "in", ">", "attack")
+_AFTER_WE = {"filler", "attack", "buy", "build", "retreat", "taken", "raid", "lose", "place"}
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(NamedTuple):
     """One thing said. A few words can be several things, so each keeps its other readings."""
 
     kind: Kind
@@ -35,36 +37,71 @@ class Term:
 END = Term("word", "")
 
 
-def read_terms(book: Rulebook, text: str, buying: bool = False) -> list[Term]:
+def read_terms(book: Rulebook, text: str, buying: bool = False) -> tuple[Term, ...]:
     """Without the filler. `buying` tips a word that is both unit and place towards the unit."""
+    return (_read if len(text) > _KEPT else _read_and_keep)(book, text, buying)
+
+
+def _read(book: Rulebook, text: str, buying: bool) -> tuple[Term, ...]:
     words, at = tokens(text), 0
     terms: list[Term] = []
     while at < len(words):
-        end, term = _number(words, at) or _name(book, words, at)
-        term = replace(term, at=at, text=" ".join(words[at:end]).replace(" - ", "-"))
-        term = _in_context(term, terms[-1] if terms else END, words[end:][:1], buying)
+        end, found = _number(words, at) or _name(book, words, at)
+        term = Term(found.kind, " ".join(words[at:end]).replace(" - ", "-"), at, *found[3:])
+        if term.spaces:
+            term = _in_context(term, terms[-1] if terms else END, "".join(words[end : end + 1]), buying)
         buying |= term.word in ("buy", "build")
         repeated = terms and term.word == terms[-1].word and term.word in ("-", "=", ".", "!", "#")
         if term.word != "filler" and not repeated:
             terms.append(term)
+            _reword(terms)
         at = end
-    return terms
+    return tuple(terms)
+
+
+_read_and_keep = lru_cache(maxsize=512)(_read)
+
+
+def _reword(terms: list[Term]) -> None:
+    """Turns the last few terms into the usual way of saying the same."""
+    fourth, third, second, last = (END, END, END, *terms[-4:])[-4:]
+    if last.kind == "unit" and is_only_a_place(second) and third.kind == "number":
+        if fourth.word not in ("#", "round"):  # "5 Caucasus inf"
+            terms[-3:-1] = second, third
+    elif second.word == "vs" and is_only_a_place(last):  # "against Ukraine"
+        terms[-2] = second._replace(word="attack")
+    elif second.word == "to" and last.word in ("attack", "buy", "place", "raid", "land", "retreat"):
+        del terms[-2]  # "going to attack"
+    elif third.word == "defaults" and third.text.endswith("ool") and second.word == ":" and last.units:
+        terms[-3:-2] = third._replace(word="defend"), third._replace(word="anywhere")
+
+
+def is_only_a_place(term: Term) -> bool:
+    """As "Germany" and "UK" are not."""
+    return term.kind == "place" and not term.power
 
 
 def _number(words: Sequence[str], at: int) -> tuple[int, Term] | None:
     word = words[at]
     if word.isdecimal():
         # The limit is checked where a count is used: a telephone number is only chat.
-        return at + 1, Term("number", word, number=int(word[:10]))
-    if word not in NUMBER_WORDS and word not in _COUNTS:
+        ordinal = _is_round(words, at + 2) and words[at + 1] in _ORDINAL_ENDINGS
+        return at + 1 + ordinal, Term("number", word, number=int(word[:10]))
+    if word in ORDINALS and _is_round(words, at + 1):
+        return at + 1, Term("number", word, number=ORDINALS[word])
+    if word not in _COUNTS:
         return None
-    number, end = {**NUMBER_WORDS, **_COUNTS}[word], at + 1
+    number, end = _COUNTS[word], at + 1
     if WORDS.exact(words, at)[0] > end:
         return None
     after = end + (words[end : end + 1] == ["-"])
     if number >= 20 and after < len(words) and 0 < NUMBER_WORDS.get(words[after], 0) < 10:
         number, end = number + NUMBER_WORDS[words[after]], after + 1
     return end, Term("number", word, number=number)
+
+
+def _is_round(words: Sequence[str], at: int) -> bool:
+    return at < len(words) and WORDS.spelt(words[at]) == ("round",)
 
 
 def _name(book: Rulebook, words: Sequence[str], at: int) -> tuple[int, Term]:
@@ -74,9 +111,13 @@ def _name(book: Rulebook, words: Sequence[str], at: int) -> tuple[int, Term]:
     power = book.power_names.exact(words, at)
     place, spare = _place(book, words, at, plain_word=bool(word[1]), initials=not unit[1])
     end = max(word[0], unit[0], power[0], place[0])
+    courtesy = COURTESIES.exact(words, at)[0]
+    if courtesy > at and courtesy >= end:
+        return courtesy, Term("unknown", "", word="courtesy", spaces=place[1] if place[0] == courtesy else ())
     if end == at:
         return at + 1, Term("unknown", "")
     said, units, powers, spaces = (found if stop == end else () for stop, found in (word, unit, power, place))
+    said = ("round",) if words[at:end] == ["rd"] else said  # and not R&D
     kind: Kind = "word" if said else "unit" if units else "place" if spaces else "power"
     return end, Term(
         kind, "", 0, "".join(said[:1]), 0, units, spaces, spare if spaces else (), "".join(powers[:1])
@@ -103,12 +144,14 @@ def _place(
         return (at, ()), ()
     if (after := ZONE_WORDS.exact(words, end)[0]) > end:
         return (after, tuple(dict.fromkeys(zone for space in spaces for zone in waters(book, space)))), ()
+    if len(spaces) == 1:
+        return found, spare
     # "Kar" is Karelia before it is Karelia SZ.
     offshore = {
         zone
         for space in spaces
         if space in book.land
-        for zone in names.meanings(f"{space} SZ") + names.meanings(f"{words[at]} SZ")
+        for zone in names.meanings(f"{space} SZ") + names.spelt(words[at], "sz")
     }
     zones = tuple(space for space in spaces if space in offshore)
     return (end, tuple(space for space in spaces if space not in zones)), spare or zones
@@ -125,16 +168,18 @@ def coasts(book: Rulebook, territory: str) -> tuple[str, ...]:
     return tuple(zone for zone in book.borders[territory] if zone in book.sea)
 
 
-def _in_context(term: Term, before: Term, after: Sequence[str], buying: bool) -> Term:
-    """Settles "Car", "WI" and "we" by their neighbours."""
-    if term.kind == "unit" and term.spaces:
+def _in_context(term: Term, before: Term, after: str, buying: bool) -> Term:
+    """Settles "Car", "WI", "hi" and "we" by their neighbours."""
+    if term.kind == "unit":
         counted = before.kind == "number" or before.word in ("x", "and", "lose")
         listed = buying and before.kind != "unit" and before.word not in _BEFORE_A_PLACE
-        return term if counted or listed else replace(term, kind="place")
-    if term.word == "walk in" and term.spaces and before.word in _BEFORE_A_PLACE:
-        return replace(term, kind="place", word="")
-    if term.text == "we" and before.word in ("", "if") and before.kind == "word" and after:
-        verb = WORDS.meanings(after[0])
-        if verb and verb[0] in ("filler", "attack", "buy", "build", "retreat", "taken", "raid", "lose"):
-            return replace(term, kind="word", word="filler")
+        return term if counted or listed else term._replace(kind="place")
+    if term.word == "walk in" and before.word in _BEFORE_A_PLACE:
+        return term._replace(kind="place", word="")
+    if term.word == "courtesy":
+        in_an_order = before.word in _BEFORE_A_PLACE or before.kind == "unit" or after.isdecimal()
+        return term._replace(kind="place", word="") if in_an_order else term._replace(spaces=())
+    starts_a_sentence = before.kind == "word" and before.word in ("", "if", ".", "!", "then")
+    if term.text == "we" and starts_a_sentence and set(WORDS.spelt(after)) & _AFTER_WE:
+        return term._replace(kind="word", word="filler")
     return term

@@ -28,8 +28,10 @@ _SPELLINGS = {
     "done": "end, finished, pass, that's it, that's all",
     "undo": "",
     "stop here": "wait here, pause here, stop there",
-    "press on": "continue, keep going, fight on, carry on, another round, one more round, keep fighting",
-    "defaults": "default, use defaults, use the defaults, standard ool, default ool, usual ool, the usual",
+    "press on": "continue, keep going, fight on, carry on, another round, one more round, keep fighting, "
+    "attack again, roll again, go again, keep attacking, press the attack, press",
+    "defaults": "default, use defaults, use the defaults, standard ool, default ool, usual ool, "
+    "the usual, as usual",
     # Research and money
     "dice": "die, dies, roll, rolls",
     "nothing": "none, no, nil, mt, empty, nobody",
@@ -42,10 +44,10 @@ _SPELLINGS = {
     "pays for": "",
     # Moves
     "from": "out of",
-    "to": "into, onto, towards, toward, back to",
+    "to": "into, onto, towards, toward, back to, reinforce, reinforces",
     "via": "through, thru, over, by way of",
     "in": "at, off",
-    "on": "aboard, carries, carrying, ferries",
+    "on": "by, aboard, carries, carrying, ferries",
     "with": "using",
     "and": "plus",
     "then": "and then",
@@ -64,6 +66,7 @@ _SPELLINGS = {
     "land": "lands, landing, return, returns, returning",
     "and back": "and return, and home",
     "that came from": "which came from",
+    "home": "back home, to base, where they started, where they came from, where it started",
     "surviving": "survivors, survivor",
     "all": "every, any",
     "everything": "all units, everyone, everybody, all forces",
@@ -76,7 +79,8 @@ _SPELLINGS = {
     "otherwise": "else, if not",
     "taken": "captured, falls, won, cleared, clear, ours, mine, win, capture",
     "not": "isn't, don't",
-    "holds": "lost, fails",
+    "holds": "lost, fails, fail",
+    "attacked": "",
     "if it lives": "if it survives, if they live, if they survive, if alive, if possible, if able, "
     "if it can, if they can",
     # Battles
@@ -95,6 +99,8 @@ _SPELLINGS = {
     "after": "",
     "round": "rounds, rd, rnd, turn",
     "down to": "reduced to",
+    "or fewer": "or less",
+    "fewer than": "less than",
     "defenders": "defender, enemy",
     "attackers": "attacker",
     "odds": "",
@@ -107,12 +113,26 @@ _SPELLINGS = {
     "total": "totals",
     "game": "",
     # What can be left out without changing the meaning
-    "filler": "the, my, our, i, i'll, i'm, we'll, will, please, also, now, just, is, are, of, for, it, "
+    "filler": "the, my, our, i, i'll, i'm, i've, am, we'll, will, please, also, now, just, only, always, "
+    "finally, is, are, has, have, of, for, it, going, gonna, want to, i'd like to, let's, "
+    "standing, order, bring, "
     "them, unit, units, orders, move, moves, moving, send, sends, go, goes, fly, flies, march, marches, "
     "walk, walks, new",
 }
 
 WORDS = Names({word: filter(None, spellings.split(", ")) for word, spellings in _SPELLINGS.items()})
+COURTESIES = Names(
+    {
+        "greeting": ["hi", "hello", "hey", "dear", "ok", "okay", "fine", "sorry"],
+        "thanks": ["thank you", "thx", "cheers", "regards", "good luck", "gl", "fingers crossed"],
+    }
+)
+"""Prose that cannot be part of an order, so it can be set aside from one."""
+HEDGES = frozenset(
+    {"unless", "except", "but", "or", "maybe", "instead", "until", "without", "cancel", "ignore"}
+)
+"""Prose that may change the order beside it, so it cannot."""
+ORDINALS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5}
 ZONE_WORDS = Names({"sz": ["sea zone", "zone", "waters"]})
 
 HEADINGS = ("research", "buy", "build", "combat", "noncombat", "place")
@@ -129,44 +149,17 @@ ORDER_WORDS = (
 )
 """A line that starts with one of these is an order, or is queried."""
 
-EVERYDAY = frozenset(
-    {
-        *(
-            "car",
-            "cars",
-            "gun",
-            "guns",
-            "troop",
-            "troops",
-            "ind",
-            "bs",
-            "back",
-            "take",
-            "takes",
-            "put",
-            "hit",
-        ),
-        *(
-            "hits",
-            "drop",
-            "drops",
-            "run",
-            "runs",
-            "strike",
-            "building",
-            "production",
-            "produce",
-            "technology",
-        ),
-        *("weapons", "sailing", "loading", "losses", "else"),
-    }
+_EVERYDAY = (
+    "car cars gun guns troop troops ind bs back take takes put hit hits drop drops run runs strike "
+    "building production produce technology weapons sailing loading losses else"
 )
+EVERYDAY = frozenset(_EVERYDAY.split())
 """Each stands for a unit or an order word, but in a sentence with no place or count is only English."""
 
 MISSPELT = Names(
     {
         "Research:": [],
-        "Purchase:": [],
+        "Buy:": ["purchase"],
         "Combat:": ["combat moves", "combat movement"],
         "Noncombat:": ["noncombat moves", "noncombat movement"],
         "Place:": ["placement"],
