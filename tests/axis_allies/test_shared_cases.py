@@ -8,7 +8,7 @@ import pytest
 from pbem.audit.cases import judge_case, read_cases
 
 FOLDER = Path(__file__).parents[3] / "shared" / "cases"
-FILES = [FOLDER / "rules.toml", FOLDER / "triplea-turns.toml"]
+FILES = [FOLDER / "rules.toml", FOLDER / "typed.toml", FOLDER / "triplea-turns.toml"]
 if not all(path.is_file() for path in FILES):
     pytest.skip("there are no outside cases beside the checkout", allow_module_level=True)
 
