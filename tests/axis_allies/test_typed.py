@@ -32,6 +32,7 @@ def test_it_means_what_its_canonical_form_does(mail):
         ("5 inf Caucusus -> Ukr", '"caucusus"', "Caucasus?"),
         ("Buy 8 infantery", '"infantery"', "infantry?"),
         ("Byu 8 inf", '"byu"', '"Buy:"?'),
+        ("5 everything Cauc to Ukr", '"Combat: 5 units from', "Check the units"),
         ("End trun", '"trun"', '"End turn"?'),
         ("everything in Kar except the ftr hits Ukr", '"except"', "Name exactly"),
         ("#1 Ukr\nCauc 5 ifn", '"ifn"', "infantry?"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pbem.games.axis_allies.orders.forms import AIRCRAFT, ALL, EVERYTHING, Force, Group
 from pbem.games.axis_allies.orders.puzzles import unknown_word
-from pbem.games.axis_allies.orders.terms import END, Term
+from pbem.games.axis_allies.orders.terms import END, Kind, Term
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.reading.problems import Refused, unreadable
 from pbem.games.reading.words import MAX_COUNT
@@ -77,14 +77,14 @@ class Phrase:
         later.at = self.at + steps
         return later
 
-    def count(self, kind: str) -> int:
-        return sum(term.kind == kind for term in self.rest)
+    def count(self, kind: Kind) -> int:
+        return [term.kind for term in self.rest].count(kind)
 
     def go_on_with(self, terms: Sequence[Term]) -> None:
         self.terms, self.at = terms, 0
 
     def has(self, *words: str) -> bool:
-        return any(term.word in words for term in self.rest)
+        return not {term.word for term in self.rest}.isdisjoint(words)
 
     def take(self, *words: str) -> str:
         return self.step().word if self.peek().word in words else ""

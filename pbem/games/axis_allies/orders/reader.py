@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.context import Context, Sender
@@ -13,7 +14,7 @@ from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.orders.wrapping import hear_pieces, rest_of_speech
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.protocol import Order, Reading
-from pbem.games.reading.problems import Fault, Line, Problem
+from pbem.games.reading.problems import Fault, Line, Problem, Refused
 from pbem.games.reading.words import said
 
 MOST_ORDERS = 400
@@ -62,7 +63,7 @@ def read_mail(book: Rulebook, text: str, sender: Sender, trying: Mapping[Key, st
             at += 1 + len(pieces)
         elif any(map(str.isalnum, lines[at])):
             heard, at = hear_pieces(context, lines, at, trying)
-            mail.heard.append(heard)
+            mail.heard.append(heard := _recordable(heard))
             context = heard.context
             # A standing order is one order, however many powers it is for.
             orders += sum(each.seat == context.said[0].seat for each in context.said)
@@ -76,6 +77,25 @@ def read_mail(book: Rulebook, text: str, sender: Sender, trying: Mapping[Key, st
                 context.condition = None
             at += 1
     return mail
+
+
+def _recordable(heard: Heard) -> Heard:
+    """Orders are kept as canonical text, so one that would read back as another cannot be taken."""
+    for text in (forms.canonical(each.form) for each in heard.context.said):
+        try:
+            if forms.canonical(read_canonical(heard.context.book, text)) == text:
+                continue
+        except Refused:
+            pass
+        reason, fix = (
+            f'This comes to "{text}", which is not an order.',
+            "Check the units, and give each kind of move a line.",
+        )
+        context = heard.context.copy()
+        context.said = ()
+        problem = Problem("unreadable", reason, fix, fault=Fault.UNREADABLE, line=heard.line)
+        return Heard(heard.line, context, (problem,), heard.doubts)
+    return heard
 
 
 def _past_limit(mail: Mail, too_many_orders: bool) -> Mail:
@@ -96,6 +116,7 @@ def _past_limit(mail: Mail, too_many_orders: bool) -> Mail:
     )
 
 
+@lru_cache(maxsize=2 * MOST_ORDERS)
 def read_canonical(book: Rulebook, text: str) -> forms.Form:
     """The form behind an order's canonical text, which needs no knowledge of the game."""
     power = book.powers[0]

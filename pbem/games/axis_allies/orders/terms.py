@@ -14,6 +14,7 @@ Kind = Literal["number", "unit", "place", "power", "word", "unknown"]
 _SHORTEST = 3  # letters in a place name that is cut short
 _COUNTS = {**NUMBER_WORDS, "a": 1, "an": 1, "both": 2, "another": 1}
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+_LONGEST = 12  # words and marks in a name, with its "sea zone"
 _KEPT = 200  # characters in a line whose terms are worth keeping: a mail is read again for each doubt
 _SIGNS = {"+": "and", "&": "and", "$": "ipc", "@": "each"}
 _BEFORE_A_PLACE = ("from", "to", "via", "in", ">", "attack")
@@ -105,19 +106,35 @@ def _is_round(words: Sequence[str], at: int) -> bool:
 
 
 def _name(book: Rulebook, words: Sequence[str], at: int) -> tuple[int, Term]:
-    if not words[at][0].isalnum():
-        return at + 1, Term("word", "", word=_SIGNS.get(words[at], words[at]))
-    word, unit = WORDS.exact(words, at), book.kind_names.exact(words, at)
-    power = book.power_names.exact(words, at)
-    place, spare = _place(book, words, at, plain_word=bool(word[1]), initials=not unit[1])
+    """No name runs on through a count or a comma or past "from", so few words decide it."""
+    end = at + 1
+    while end < min(len(words), at + _LONGEST) and _may_run_on(words[end - 1], words[end]):
+        end += 1
+    length, term = _name_in(book, tuple(words[at:end]))
+    return at + length, term
+
+
+def _may_run_on(word: str, after: str) -> bool:
+    if word in ("from", "via") and after != "-":
+        return False
+    return not (after.isdecimal() or after in ",;:" or (after in ("from", "via") and word != "came"))
+
+
+@lru_cache(maxsize=1024)
+def _name_in(book: Rulebook, words: tuple[str, ...]) -> tuple[int, Term]:
+    if not words[0][0].isalnum():
+        return 1, Term("word", "", word=_SIGNS.get(words[0], words[0]))
+    word, unit = WORDS.exact(words, 0), book.kind_names.exact(words, 0)
+    power = book.power_names.exact(words, 0)
+    place, spare = _place(book, words, 0, plain_word=bool(word[1]), initials=not unit[1])
     end = max(word[0], unit[0], power[0], place[0])
-    courtesy = COURTESIES.exact(words, at)[0]
-    if courtesy > at and courtesy >= end:
+    courtesy = COURTESIES.exact(words, 0)[0]
+    if courtesy and courtesy >= end:
         return courtesy, Term("unknown", "", word="courtesy", spaces=place[1] if place[0] == courtesy else ())
-    if end == at:
-        return at + 1, Term("unknown", "")
+    if not end:
+        return 1, Term("unknown", "")
     said, units, powers, spaces = (found if stop == end else () for stop, found in (word, unit, power, place))
-    said = ("round",) if words[at:end] == ["rd"] else said  # and not R&D
+    said = ("round",) if words[:end] == ("rd",) else said  # and not R&D
     kind: Kind = "word" if said else "unit" if units else "place" if spaces else "power"
     return end, Term(
         kind, "", 0, "".join(said[:1]), 0, units, spaces, spare if spaces else (), "".join(powers[:1])

@@ -57,6 +57,8 @@ def hear_pieces(
             break
         before, text = latest, f"{text} {following.strip()}"
         latest = hear(context, Line(at + 1, text), trying)
+        if latest.chat:
+            break
         only_adds_chat = before.understood and len(latest.context.asides) > len(before.context.asides)
         if latest.understood and not (only_adds_chat and latest.context.said == before.context.said):
             best, end = latest, after + 1
