@@ -56,10 +56,13 @@ def test_an_order_replaced_before_any_battle_is_never_revealed(table):
     assert "lose bomber" not in public(table, outcome)
 
 
-def test_an_order_replaced_in_mid_battle_is_revealed_for_the_rounds_that_it_shaped(table):
+@pytest.mark.parametrize(("face", "shaped"), [(1, True), (6, False)])
+def test_at_a_pause_an_order_of_loss_is_revealed_only_if_it_has_taken_a_casualty(face, shaped):
+    units = {"Ukraine": "Germany: 2 armor", "Karelia": "USSR: 3 infantry, 1 bomber"}
+    table = Table("Germany", attacker=face, units=units)
     table.send("USSR", "Defend Karelia: lose bomber; ask me")
-    assert "Defend Karelia: lose bomber" not in used(table.send("Germany", ATTACK))
-    assert "Defend Karelia: lose bomber" in used(table.send("USSR", "lose infantry"))
+    assert ("Defend Karelia: lose bomber" in used(table.send("Germany", ATTACK))) == shaped
+    assert "Defend Karelia: lose bomber" not in used(table.send("USSR", "lose infantry"))
 
 
 def test_the_defender_sees_the_moves_but_not_the_clauses_or_later_orders(table):

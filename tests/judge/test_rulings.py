@@ -150,7 +150,9 @@ def test_undo_stops_at_a_ruling(game):
 def test_survivors_set_by_the_gm_have_had_their_fight(game):
     game.reply(USSR, f"1 ftr Kar -> Ukr\n{ATTACK}")
     game.rule("Set Ukraine to USSR: 2 infantry, 1 fighter")
-    assert "has fought this turn" in words_of(game.reply(USSR, "NCM: 2 inf Ukr -> Kar")[USSR])
+    assert "has taken part in an attack this turn" in words_of(
+        game.reply(USSR, "NCM: 2 inf Ukr -> Kar")[USSR]
+    )
     game.reply(USSR, "NCM: 1 ftr Ukr -> Rus\nEnd turn")
     assert (game.show()["cash"]["USSR"], units(game, "Ukraine")) == (51, {"USSR": {"infantry": 2}})
 
