@@ -9,6 +9,7 @@ over in advance, run as far as the first die, then run with dice. Setting up the
 import statistics
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 from pbem.audit.cases import Case, read_cases
@@ -23,9 +24,7 @@ from pbem.scenario_files import load_scenario
 REPEATS = 5
 
 
-def seconds(case):
-    # A new game each time, so that nothing is left in its caches.
-    game = registry.create(load_scenario(case.scenario), registry.read_options([*case.options, "never-ask"]))
+def seconds(game, case):
     state, held = game.arrange(case.model_extra, NoDice()), ()
     dice = ScriptedDice(case.dice, case.dice_at)
     started = time.perf_counter()
@@ -46,7 +45,14 @@ def main(files):
     if not files:
         sys.exit(__doc__)
     cases = [Case.model_validate(data) for file in files for data in read_cases(Path(file))]
-    times = sorted(1000 * statistics.median(seconds(case) for _ in range(REPEATS)) for case in cases)
+    # Each pass has new games, so that no line has been read before. Names stay cached, as in the daemon.
+    passes = []
+    for _ in range(REPEATS):
+        games = cache(
+            lambda name, options: registry.create(load_scenario(name), registry.read_options(options))
+        )
+        passes.append([seconds(games(case.scenario, (*case.options, "never-ask")), case) for case in cases])
+    times = sorted(1000 * statistics.median(runs) for runs in zip(*passes, strict=True))
     print(f"{len(times)} turns: median {statistics.median(times):.1f} ms, slowest {times[-1]:.1f} ms")
 
 

@@ -86,7 +86,14 @@ def test_the_judge_knows_its_words(word):
     reading = read(word)
     asked = find_requests(word, reading)
     assert reading.orders == ()
-    assert asked.check or asked.confirm or asked.queries == (word.lower(),) or reading.said
+    assert (
+        asked.check
+        or asked.word
+        or asked.motion
+        or asked.replays
+        or asked.queries == [word.lower()]
+        or reading.said
+    )
 
 
 @pytest.mark.parametrize("line", SAMPLES)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 from pbem.dice.source import Dice, NoDice
 from pbem.games.axis_allies import cases, hooks, setup, state, turn, view
@@ -32,7 +32,7 @@ class AxisAllies:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.seats = book.powers
-        self._form = lru_cache(maxsize=256)(partial(read_canonical, book))
+        self._form = partial(read_canonical, book)
 
     def setup(self, dice: Dice) -> Outcome[State]:
         play = Play(self.book, setup.opening_position(self.book).state, dice)

@@ -1,7 +1,6 @@
 """A step in progress: the position as it changes, and what has been reported and kept secret."""
 
 from collections.abc import Callable, Hashable, Sequence
-from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -68,7 +67,8 @@ class Play(Position):
 
     def fork(self) -> "Play":
         """A copy to try something on."""
-        twin = copy(self)
+        twin = Play.__new__(Play)
+        twin.adopt(self)
         twin.state, twin.moved_by = self.state.copy(), dict(self.moved_by)
         twin.events, twin.queue = list(self.events), list(self.queue)
         twin.secrets, twin.used = list(self.secrets), list(self.used)

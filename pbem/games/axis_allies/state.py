@@ -5,8 +5,9 @@ stored by name: add one with a default, and never rename or reuse one.
 """
 
 from collections.abc import Iterable, Iterator
-from copy import copy, deepcopy
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Literal
 
 from pydantic import TypeAdapter
@@ -110,11 +111,12 @@ class State:
     stacks: dict[str, tuple[Unit, ...]] = field(default_factory=dict)  # by space, oldest unit first
 
     def copy(self) -> "State":
-        twin = copy(self)
-        twin.turn = copy(self.turn)
+        """Made for every order that is tried, so it shares all that cannot change."""
+        twin = State(*_STATE_FIELDS(self))
+        twin.turn = Turn(*_TURN_FIELDS(self.turn))
         twin.turn.bought, twin.turn.placed = dict(self.turn.bought), dict(self.turn.placed)
         twin.cash, twin.tech, twin.owners = dict(self.cash), dict(self.tech), dict(self.owners)
-        twin.stacks, twin.slots = dict(self.stacks), deepcopy(self.slots)
+        twin.stacks, twin.slots = dict(self.stacks), deepcopy(self.slots) if self.slots else {}
         return twin
 
     def at(self, space: str) -> tuple[Unit, ...]:
@@ -152,6 +154,7 @@ class State:
         self.stacks[unit.space] = tuple(sorted((*self.at(unit.space), unit)))
 
 
+_STATE_FIELDS, _TURN_FIELDS = (attrgetter(*(each.name for each in fields(kind))) for kind in (State, Turn))
 _STATE = TypeAdapter(State)
 
 
@@ -173,8 +176,8 @@ def dump(state: State) -> Data:
 
 def load(data: Data) -> State:
     state = _STATE.validate_python({**data, "undo": None})
-    for fields in data["units"]:
-        unit = Unit(**{**fields, "path": tuple(fields.get("path", ()))})
+    for stored in data["units"]:
+        unit = Unit(**{**stored, "path": tuple(stored.get("path", ()))})
         state.stacks[unit.space] = (*state.at(unit.space), unit)
     if "undo" in data:
         state.undo = load(data["undo"])

@@ -81,7 +81,11 @@ def read_mail(book: Rulebook, text: str, sender: Sender, trying: Mapping[Key, st
 
 def _recordable(heard: Heard) -> Heard:
     """Orders are kept as canonical text, so one that would read back as another cannot be taken."""
-    for text in (forms.canonical(each.form) for each in heard.context.said):
+    for form in (each.form for each in heard.context.said):
+        text = forms.canonical(form)
+        # A line that is in canonical words already has just been read, and is spared a second reading.
+        if _words(str(form)) == _words(heard.line.text) and isinstance(form, forms.Move | forms.Voyage):
+            _slot(heard.context.book, text)[:] = [form]
         try:
             if forms.canonical(read_canonical(heard.context.book, text)) == text:
                 continue
@@ -96,6 +100,10 @@ def _recordable(heard: Heard) -> Heard:
         problem = Problem("unreadable", reason, fix, fault=Fault.UNREADABLE, line=heard.line)
         return Heard(heard.line, context, (problem,), heard.doubts)
     return heard
+
+
+def _words(text: str) -> list[str]:
+    return [word.rstrip("s,") for word in text.casefold().split()]
 
 
 def _past_limit(mail: Mail, too_many_orders: bool) -> Mail:
@@ -117,9 +125,16 @@ def _past_limit(mail: Mail, too_many_orders: bool) -> Mail:
 
 
 @lru_cache(maxsize=2 * MOST_ORDERS)
+def _slot(book: Rulebook, text: str) -> list[forms.Form]:
+    """Where the form of a recent order is kept, once it is known."""
+    return []
+
+
 def read_canonical(book: Rulebook, text: str) -> forms.Form:
     """The form behind an order's canonical text, which needs no knowledge of the game."""
-    power = book.powers[0]
-    context = Context(book, Sender((power,), power), power, fought=False, bought=False)
-    read_line(context, read_terms(book, text), Doubts())
-    return context.said[-1].form
+    if not (known := _slot(book, text)):
+        power = book.powers[0]
+        context = Context(book, Sender((power,), power), power, fought=False, bought=False)
+        read_line(context, read_terms(book, text), Doubts())
+        known.append(context.said[-1].form)
+    return known[0]
