@@ -22,12 +22,14 @@ _RESEND_WINDOW = 50  # steps
 
 
 class Hearing(Audience):
+    _text = ""  # what a refusal hands back
+
     def hear(self, text: str, set_apart: str = "") -> str:
         """Says what became of the mail. `set_apart` is what looked like a signature or a quote.
 
         Raises Deferred.
         """
-        self._text = without_keys(text)  # what a refusal hands back
+        self._text = without_keys(text)
         reading = self._read(self._text)
         requests = find_requests(self._text, reading)
         if requests.text != "\n".join(self._text.splitlines()):

@@ -7,7 +7,7 @@ from typing import Any
 from pbem.games.axis_allies import economy, hooks, placement
 from pbem.games.axis_allies.checks import check_forces
 from pbem.games.axis_allies.combat.clauses import check_clauses
-from pbem.games.axis_allies.movement import declaration, landing, moves, voyages
+from pbem.games.axis_allies.movement import declaration, landing, moves, strikes, voyages
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
@@ -79,8 +79,8 @@ def _end_turn(play: Play, order: forms.EndTurn) -> None:
 _MOVES: dict[type, Callable[[Play, Any], None]] = {
     forms.Move: moves.move,
     forms.Voyage: voyages.voyage,
-    forms.Raid: moves.raid,
-    forms.Rocket: moves.rocket,
+    forms.Raid: strikes.raid,
+    forms.Rocket: strikes.rocket,
 }
 
 PHASES = (

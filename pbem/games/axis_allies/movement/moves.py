@@ -1,11 +1,12 @@
-"""Orders that move units by their own power, and raids and rockets."""
+"""Orders that move units by their own power."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pbem.games.axis_allies.movement.by_sea import find_voyages
-from pbem.games.axis_allies.movement.decks import is_airfield, nearest_airfield, nearest_deck, own_aircraft
+from pbem.games.axis_allies.movement.decks import is_airfield, own_aircraft
+from pbem.games.axis_allies.movement.detours import round_the_guns
 from pbem.games.axis_allies.movement.forces import counted_out, survivors
 from pbem.games.axis_allies.movement.landing import check_landing_place
 from pbem.games.axis_allies.movement.pieces import check_free, choose, own_units, travel
@@ -13,9 +14,7 @@ from pbem.games.axis_allies.movement.routes import (
     ANY_DISTANCE,
     Route,
     flights,
-    length,
     routes,
-    safest_flight,
     spread,
 )
 from pbem.games.axis_allies.movement.waivers import move_by_waiver
@@ -42,7 +41,7 @@ def move(play: Play, order: forms.Move) -> None:
     if shipped and not riding:
         find_voyages(play, replace(order, force=shipped))
     before = play.state.at(order.destination)
-    for route, force in _send(play, rest, order.origin, order.destination, order.via).items():
+    for route, force in send(play, rest, order.origin, order.destination, order.via).items():
         play.echo(replace(order, force=force, via=route[1:-1], by_sea=False, ship=""))
     if riding:
         _check_aboard(play, shipped, [u for u in play.state.at(order.destination) if u not in before])
@@ -78,10 +77,10 @@ def _routes_for(play: Play, unit: Unit, destination: str, via: tuple[str, ...]) 
             else routes(play, unit, destination, via)
         )
     direct = routes(play, unit, destination, via)
-    return direct if via else _round_the_guns(play, unit, direct[0])
+    return direct if via else round_the_guns(play, unit, direct[0])
 
 
-def _send(
+def send(
     play: Play, force: forms.Force, origin: str, destination: str, via: tuple[str, ...], mission: str = ""
 ) -> dict[Route, forms.Force]:
     """Moves the force, and says which of it took which route."""
@@ -140,44 +139,6 @@ def _send_survivors(play: Play, order: forms.Move) -> None:
                 play.echo(flight if len(route) > 1 else forms.Land(force, order.destination))
 
 
-def _round_the_guns(play: Play, aircraft: Unit, direct: Route) -> list[Route]:
-    """The safest route that leaves the range to land; then the shortest, for when decks are scarce."""
-    if not any(play.enemy_gun(space) for space in direct[1:-1]):
-        return [direct]
-    shortest = length(play, aircraft, direct)
-    arrived = aircraft._replace(space=direct[-1], spent=aircraft.spent + shortest)
-
-    def safest() -> int:
-        longest = play.moves_left(aircraft) - _range_to_keep(play, arrived, aircraft.space)
-        return length(play, aircraft, safest_flight(play, aircraft, direct[-1], max(longest, shortest)))
-
-    reaches = (play.decided(f"flight of {aircraft.id} to {direct[-1]}", safest), shortest)
-    return list(dict.fromkeys(safest_flight(play, aircraft, direct[-1], reach) for reach in reaches))
-
-
-def _range_to_keep(play: Play, aircraft: Unit, home: str) -> int:
-    """Enough for the landing that the mail goes on to order, else for the way home, else for any landing."""
-    distance = {route[-1]: cost for cost, route in flights(play, aircraft, play.moves_left(aircraft))}
-    later = [
-        form.order if isinstance(form, forms.If) else form
-        for _, form in play.queue
-        if form.phase == "noncombat"
-    ]
-    ordered = [
-        len(form.via) + 1 if form.via else distance.get(form.destination, 0)
-        for form in later
-        if isinstance(form, forms.Move) and form.origin in ("", aircraft.space) and form.home in ("", home)
-        if any(group.kind in (aircraft.kind, forms.AIRCRAFT) for group in form.force)
-    ]
-    ordered += [distance.get(form.zone, 0) for form in later if isinstance(form, forms.Land)]
-    if within := [cost for cost in ordered if 0 < cost <= play.moves_left(aircraft)]:
-        return max(within)
-    if home in distance and any(isinstance(form, forms.EndTurn) for _, form in play.queue):
-        return distance[home]
-    nearest = nearest_airfield(play, aircraft)
-    return (nearest_deck(play, aircraft) or 0) if nearest is None else nearest
-
-
 def land(play: Play, order: forms.Land) -> None:
     if order.zone not in play.book.sea:
         raise illegal(
@@ -190,7 +151,7 @@ def land(play: Play, order: forms.Land) -> None:
             )
         origins = {order.origin: group.count} if order.origin else _who_lands(play, group, order.zone)
         for origin, count in origins.items():
-            for route, force in _send(play, (replace(group, count=count),), origin, order.zone, ()).items():
+            for route, force in send(play, (replace(group, count=count),), origin, order.zone, ()).items():
                 flight = forms.Move(order.phase, force, origin, order.zone, route[1:-1])
                 play.echo(flight if origin != order.zone else forms.Land(force, order.zone))
 
@@ -228,44 +189,6 @@ def _who_lands(play: Play, group: Group, zone: str) -> Counter[str]:
         reason = f"You have {play.book.some(origins.total(), group.kind)} within range of {zone}."
         raise illegal("no-units", reason, "Land fewer there.", "SE-7.1", knock_on=True)
     return origins
-
-
-def _check_target(play: Play, target: str, rule: str) -> None:
-    if play.turn.phase != "combat":
-        raise illegal("wrong-phase", "That is an attack.", "Put it under Combat:.", rule)
-    factory = play.complex_in(target)
-    if not factory or play.book.allied(factory.owner, play.power):
-        raise illegal("no-target", f"There is no enemy complex in {target}.", "Choose another target.", rule)
-
-
-def raid(play: Play, order: forms.Raid) -> None:
-    _check_target(play, order.target, "SE-13.1")
-    order = replace(order, force=counted_out(play, order.force, order.origin))
-    if not all(play.kind(group.kind).raid_dice for group in order.force):
-        raise illegal(
-            "not-a-bomber", "Only bombers raid, and they have no escort.", "Send bombers alone.", "SE-13.1"
-        )
-    for route, force in _send(play, order.force, order.origin, order.target, order.via, "raid").items():
-        play.echo(replace(order, force=force, via=route[1:-1]))
-
-
-def rocket(play: Play, order: forms.Rocket) -> None:
-    _check_target(play, order.target, "SE-13.4")
-    guns = [unit for unit in play.mine(order.origin) if play.stats(unit).anti_air]
-    if not guns or order.origin in play.book.sea:
-        reason = f"{play.power} has no AA gun on land in {order.origin}."
-        raise illegal("no-units", reason, "Fire from a territory where it has one.", "SE-13.6")
-    gun, reach = guns[0], play.stats(guns[0]).rocket_range
-    if not reach:
-        raise illegal("no-rockets", f"{play.power} has not developed rockets.", "Leave this out.", "SE-13.4")
-    if any(unit.mission == "rocket" for unit in play.state.units()):
-        raise illegal("second-rocket", "A power fires one rocket a turn.", "Choose one.", "SE-13.4")
-    if all(route[-1] != order.target for _, route in spread(play, gun, reach, lambda *_: True)):
-        reason = f"{order.target} is more than {reach} spaces from {order.origin}."
-        raise illegal("out-of-range", reason, "Choose a nearer complex.", "SE-13.4")
-    play.state.update(gun, gun._replace(mission="rocket", target=order.target, done=True))
-    play.moved_by[gun.id] = play.line
-    play.echo(order)
 
 
 def check_guns(play: Play) -> Iterator[Problem]:

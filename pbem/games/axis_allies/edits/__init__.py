@@ -1,0 +1,63 @@
+"""A GM's changes to the position, read and applied."""
+
+from collections.abc import Callable
+
+from pbem.games.axis_allies.edits import spaces, units
+from pbem.games.axis_allies.edits.treasury import edit_cash, edit_technology
+from pbem.games.axis_allies.orders.phrase import Doubts, Phrase
+from pbem.games.axis_allies.orders.terms import read_terms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.setup import stow
+from pbem.games.reading.problems import ambiguous, unreadable
+from pbem.games.reading.words import listed, tokens
+
+EXAMPLES = "Add 2 USSR infantry to Karelia; Set USSR cash to 30; Give Ukraine to USSR"
+
+_VERBS: dict[str, Callable[[Play, Phrase], str]] = {
+    "add": units.add,
+    "put": units.add,
+    "remove": units.remove,
+    "take": units.remove,
+    "move": units.move,
+    "allow": units.allow,
+    "give": spaces.give,
+    "set": spaces.set_space,
+}
+
+
+def edit(play: Play, text: str) -> str:
+    """Applies one line, and gives it in canonical words. Raises Refused."""
+    words = " ".join(tokens(text.rstrip(" .;")))
+    if line := edit_cash(play, words) or edit_technology(play, words):
+        return line
+    verb, _, rest = words.partition(" ")
+    if verb not in _VERBS:
+        raise unreadable("unreadable", "I could not read this as a ruling.", f"They look like: {EXAMPLES}")
+    phrase = Phrase(play.book, read_terms(play.book, rest, buying=verb != "give"), Doubts(), EXAMPLES)
+    before = dict(play.state.stacks)
+    try:
+        line = _VERBS[verb](play, phrase)
+        phrase.finish()
+    finally:
+        # A doubt comes first, since any other refusal may be about the wrong reading.
+        _ask_about(phrase.doubts)
+    for zone in play.book.sea:
+        if play.state.at(zone) != before.get(zone, ()):
+            _restow(play, zone)
+    return line
+
+
+def _ask_about(doubts: Doubts) -> None:
+    for doubt in doubts.met:
+        if len(doubt.readings) > 1:
+            raise ambiguous(
+                "ambiguous", f"{doubt.what} could be {listed(doubt.readings, 'or')}.", "Write it in full."
+            )
+
+
+def _restow(play: Play, zone: str) -> None:
+    ships = {unit.id for unit in play.state.at(zone)}
+    for unit in play.state.at(zone):
+        if unit.aboard is not None and unit.aboard not in ships:
+            play.state.update(unit, unit._replace(aboard=None))
+    stow(play, zone)

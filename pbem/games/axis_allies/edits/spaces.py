@@ -1,0 +1,92 @@
+"""A GM's changes to a whole space: who holds it, and what is left there."""
+
+from collections import Counter
+
+from pbem.games.axis_allies.edits.treasury import power_called
+from pbem.games.axis_allies.edits.units import arrive
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.forms import Force
+from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.setup import add_unit
+from pbem.games.reading.problems import illegal
+
+
+def _named_power(play: Play, phrase: Phrase) -> str:
+    """Empty for nobody."""
+    if phrase.take("nothing") or (phrase.peek().text == "neutral" and phrase.step()):
+        return ""
+    return power_called(play, phrase.step().text)
+
+
+def give(play: Play, phrase: Phrase) -> str:
+    territory = phrase.place()
+    phrase.need("to")
+    owner = _named_power(play, phrase)
+    _hand_over(play, territory, owner)
+    return f"Give {territory} to {owner or 'nobody'}"
+
+
+def _hand_over(play: Play, territory: str, owner: str) -> None:
+    state, book = play.state, play.book
+    if territory not in book.land:
+        raise illegal(
+            "impossible", f"Nobody owns a sea zone, and {territory} is one.", "Name a territory.", "SE-1.5"
+        )
+    # Unless it was fought over this turn, it counts as having been theirs all along.
+    settled = territory not in play.turn.fronts and state.owners.get(
+        territory
+    ) == play.turn.held_at_start.get(territory)
+    for owners in (state.owners, *([play.turn.held_at_start] if settled else [])):
+        owners[territory] = owner
+        if not owner:
+            del owners[territory]
+    for unit in state.at(territory):
+        if (
+            owner
+            and not play.stats(unit).fights
+            and (play.stats(unit).produces or not book.allied(unit.owner, owner))
+        ):
+            state.update(unit, unit._replace(owner=owner))
+
+
+def set_space(play: Play, phrase: Phrase) -> str:
+    """A space's fighting units, and who holds it. Its gun and complex stay, and go with the territory."""
+    phrase.example = "Set Ukraine to USSR: 2 infantry"
+    if phrase.peek().text == "owner":
+        phrase.step()
+    space = phrase.place()
+    if phrase.peek().text == "owner":
+        phrase.step()
+    phrase.need("to", ":")
+    holder = owner = _named_power(play, phrase)
+    if holder and phrase.done:
+        _hand_over(play, space, holder)
+        return f"Give {space} to {holder}"
+    wanted: dict[str, Force] = {}
+    while owner:
+        phrase.skip(":", ",", "with")
+        wanted[owner] = () if phrase.take("nothing") else phrase.exact_force()
+        owner = _named_power(play, phrase) if phrase.take(";") else ""
+    _replace_units(play, space, wanted)
+    if holder and space in play.book.land:
+        _hand_over(play, space, holder)
+    stacks = "; ".join(f"{power}: {forms.spell(force) or 'nothing'}" for power, force in wanted.items())
+    return f"Set {space} to {stacks or 'nothing'}"
+
+
+def _replace_units(play: Play, space: str, wanted: dict[str, Force]) -> None:
+    """Those that are there already are kept, so that what they did this turn still counts."""
+    missing = Counter[tuple[str, str]]()
+    for power, force in wanted.items():
+        for group in force:
+            missing[group.owner or power, group.kind] += group.count
+    for unit in play.state.at(space):
+        stays = space in play.book.land and not play.stats(unit).fights
+        key = next((key for key in +missing if key[1] == unit.kind and (stays or key[0] == unit.owner)), None)
+        if key:
+            missing[key] -= 1
+        elif not stays:
+            play.state.remove([unit])
+    for owner, kind in missing.elements():
+        arrive(play, add_unit(play, kind, owner, space))

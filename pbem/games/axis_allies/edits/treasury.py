@@ -1,0 +1,81 @@
+"""A GM's changes to a power's cash and technology."""
+
+import re
+
+from pbem.games.axis_allies.play import Play
+from pbem.games.reading.names import Names
+from pbem.games.reading.problems import illegal
+from pbem.games.reading.words import listed
+
+MOST_CASH = 9999
+
+_CASH = (
+    r"set (?P<power>.+?)(?:'s)? (?:cash|ipcs?) to (?P<amount>-? ?\d+)(?: ipcs?)?",
+    r"set (?:the )?(?:cash|ipcs?) (?:of|for) (?P<power>.+?) to (?P<amount>-? ?\d+)(?: ipcs?)?",
+    r"(?P<verb>add|give|remove|take) (?P<amount>\d+) (?:ipcs?|cash) (?:to|from) (?P<power>.+)",
+    r"(?P<verb>give) (?P<power>.+?) (?P<amount>\d+) (?:ipcs?|cash)",
+)
+_TECH = r"(?: tech| technology| technologies)"
+_TECHNOLOGY = (
+    rf"(?P<verb>set) (?P<power>.+?)(?:'s)?{_TECH} to (?P<names>.+)",
+    rf"(?P<verb>give|add|remove|take)(?: the)?{_TECH}? (?P<names>.+?){_TECH}? (?:to|from) (?P<power>.+)",
+    rf"(?P<verb>give) (?P<power>.+?)(?: the)?{_TECH}? (?P<names>\D+)",
+)
+
+
+def power_called(play: Play, name: str) -> str:
+    if found := play.book.power_names.meanings(name.removeprefix("the ")):
+        return found[0]
+    hint = play.book.power_names.hint(name, f"The powers are {listed(play.book.powers)}.")
+    raise illegal("no-such-power", f'There is no power called "{name}".', hint)
+
+
+def edit_cash(play: Play, words: str) -> str:
+    if not (match := next(filter(None, (re.fullmatch(form, words) for form in _CASH)), None)):
+        return ""
+    power, amount, verb = (
+        power_called(play, match["power"]),
+        int(match["amount"].replace(" ", "")[:10]),
+        match.groupdict().get("verb"),
+    )
+    has = play.state.cash[power]
+    cash = amount if not verb else has + amount if verb in ("add", "give") else has - amount
+    if not 0 <= cash <= MOST_CASH:
+        raise illegal(
+            "impossible", f"That would leave {power} with {cash} IPCs.", f"Cash runs from 0 to {MOST_CASH}."
+        )
+    play.credit(power, cash - has, "ruling")
+    if not verb:
+        return f"Set {power} cash to {amount}"
+    return f"Add {amount} IPCs to {power}" if cash >= has else f"Remove {amount} IPCs from {power}"
+
+
+def edit_technology(play: Play, words: str) -> str:
+    known = Names({name: [rule.summary.partition(":")[0]] for name, rule in play.book.technologies.items()})
+    for match in filter(None, (re.fullmatch(form, words) for form in _TECHNOLOGY)):
+        typed = [] if match["names"] in ("none", "nothing") else re.split(r" , | and ", match["names"])
+        names = [name for each in typed for name in known.meanings(each)]
+        if len(names) < len(typed) and (match["verb"] == "set" or " tech" in words):
+            raise illegal(
+                "no-such-technology",
+                f'"{match["names"]}" is not a technology.',
+                f"They are {listed(play.book.technologies)}.",
+            )
+        if len(names) == len(typed) and (names or match["verb"] == "set"):
+            return _set_technology(play, power_called(play, match["power"]), match["verb"], names)
+    return ""
+
+
+def _set_technology(play: Play, power: str, verb: str, names: list[str]) -> str:
+    has = play.state.tech[power]
+    if verb in ("remove", "take"):
+        if lacking := [name for name in names if name not in has]:
+            raise illegal("no-such-technology", f"{power} does not have {lacking[0]}.", "Leave this out.")
+        play.state.tech[power] = tuple(name for name in has if name not in names)
+        return f"Remove {', '.join(names)} from {power}"
+    play.state.tech[power] = tuple(dict.fromkeys([*(has if verb != "set" else ()), *names]))
+    return (
+        f"Set {power} technology to {', '.join(names) or 'none'}"
+        if verb == "set"
+        else f"Give {', '.join(names)} to {power}"
+    )

@@ -1,0 +1,106 @@
+"""A GM's changes to units: adding, removing and moving them, and allowing an illegal move."""
+
+from collections import Counter
+
+from pbem.games.axis_allies.movement.pieces import ranked
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.forms import Force, Group
+from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.setup import add_unit
+from pbem.games.axis_allies.state import Waiver
+from pbem.games.axis_allies.units import Unit
+from pbem.games.reading.problems import ambiguous, illegal
+
+
+def _owned(play: Play, force: Force, space: str, owner: str = "") -> Force:
+    """A name carries over to the groups after it. With none, it must be plain whose they are."""
+    groups = []
+    for group in force:
+        present = {unit.owner for unit in play.state.at(space) if unit.kind == group.kind}
+        present = (
+            present
+            or {unit.owner for unit in play.state.at(space)}
+            or set(filter(None, [play.state.owners.get(space)]))
+        )
+        owner = group.owner or owner or ("".join(present) if len(present) == 1 else "")
+        if not owner:
+            raise ambiguous(
+                "whose",
+                f"That does not say whose {play.book.plural(group.kind)} they are.",
+                "Name the power after the count.",
+            )
+        groups.append(Group(group.kind, group.count, owner))
+    return tuple(groups)
+
+
+def _pick(play: Play, group: Group, space: str) -> list[Unit]:
+    units = [unit for unit in play.state.at(space) if (unit.owner, unit.kind) == (group.owner, group.kind)]
+    if len(units) < group.count:
+        reason = f"{group.owner} has {play.book.some(len(units), group.kind)} in {space}."
+        raise illegal("no-units", reason, "Check it against the position.")
+    return [unit for alike in ranked(play, units) for unit in alike][: group.count]
+
+
+def add(play: Play, phrase: Phrase) -> str:
+    force = phrase.exact_force()
+    phrase.need("to", "in")
+    space = phrase.place()
+    for group in (force := _owned(play, force, space)):
+        for _ in range(group.count):
+            arrive(play, add_unit(play, group.kind, group.owner, space))
+    return f"Add {forms.spell(force)} to {space}"
+
+
+def arrive(play: Play, unit: Unit) -> None:
+    """The attacker's units that a ruling puts on this turn's battlefield have had their fight."""
+    if unit.owner == play.power and unit.space in play.turn.fronts and not unit.moved_in:
+        flies = play.stats(unit).domain == "air"
+        play.state.update(unit, unit._replace(fought=True, done=not flies, moved_in="combat"))
+
+
+def remove(play: Play, phrase: Phrase) -> str:
+    force = phrase.exact_force()
+    phrase.need("from", "in")
+    space = phrase.place()
+    for group in (force := _owned(play, force, space)):
+        play.state.remove(_pick(play, group, space))
+    return f"Remove {forms.spell(force)} from {space}"
+
+
+def _journey(play: Play, phrase: Phrase, owner: str = "") -> tuple[Force, str, str]:
+    force = phrase.exact_force()
+    phrase.skip("from", "in")
+    origin = phrase.place()
+    phrase.need("to", ">", "-")
+    return _owned(play, force, origin, owner), origin, phrase.place()
+
+
+def move(play: Play, phrase: Phrase) -> str:
+    force, origin, destination = _journey(play, phrase)
+    ships_first = sorted(force, key=lambda group: play.book.kinds[group.kind].domain == "sea")
+    for unit in (unit for group in ships_first for unit in _pick(play, group, origin)):
+        for rider in play.state.passengers(unit):
+            play.state.update(rider, rider._replace(space=destination))
+        play.state.update(unit, unit._replace(space=destination, aboard=None, mission="", target=""))
+    return f"Move {forms.spell(force)} from {origin} to {destination}"
+
+
+def allow(play: Play, phrase: Phrase) -> str:
+    phrase.example = "Allow 2 USSR infantry from Russia to Ukraine"
+    owner = phrase.step().power if phrase.peek().power else ""
+    phrase.skip(":", "to")
+    force, origin, destination = _journey(play, phrase, owner)
+    for group in force:
+        _pick(play, group, origin)
+        domain = play.book.kinds[group.kind].domain
+        if group.owner != force[0].owner or (
+            domain != "air" and (domain == "sea") != (destination in play.book.sea)
+        ):
+            reason = f"That would leave an impossible position: {group} cannot stand in {destination}."
+            raise illegal("impossible", reason, "Allow one power's move, to a space that suits its units.")
+    units = Counter[str]()
+    for group in force:
+        units[group.kind] += group.count
+    play.state.waivers += (Waiver(force[0].owner, origin, destination, tuple(sorted(units.items()))),)
+    return f"Allow {forms.spell(force)} from {origin} to {destination}"

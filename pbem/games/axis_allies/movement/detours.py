@@ -1,0 +1,50 @@
+"""Flying round enemy guns, where the player names no route and the range allows."""
+
+from pbem.games.axis_allies.movement.decks import nearest_airfield, nearest_deck
+from pbem.games.axis_allies.movement.routes import (
+    Route,
+    flights,
+    length,
+    safest_flight,
+)
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.units import Unit
+
+
+def round_the_guns(play: Play, aircraft: Unit, direct: Route) -> list[Route]:
+    """The safest route that leaves the range to land; then the shortest, for when decks are scarce."""
+    if not any(play.enemy_gun(space) for space in direct[1:-1]):
+        return [direct]
+    shortest = length(play, aircraft, direct)
+    arrived = aircraft._replace(space=direct[-1], spent=aircraft.spent + shortest)
+
+    def safest() -> int:
+        longest = play.moves_left(aircraft) - _range_to_keep(play, arrived, aircraft.space)
+        return length(play, aircraft, safest_flight(play, aircraft, direct[-1], max(longest, shortest)))
+
+    reaches = (play.decided(f"flight of {aircraft.id} to {direct[-1]}", safest), shortest)
+    return list(dict.fromkeys(safest_flight(play, aircraft, direct[-1], reach) for reach in reaches))
+
+
+def _range_to_keep(play: Play, aircraft: Unit, home: str) -> int:
+    """Enough for the landing that the mail goes on to order, else for the way home, else for any landing."""
+    distance = {route[-1]: cost for cost, route in flights(play, aircraft, play.moves_left(aircraft))}
+    later = [
+        form.order if isinstance(form, forms.If) else form
+        for _, form in play.queue
+        if form.phase == "noncombat"
+    ]
+    ordered = [
+        len(form.via) + 1 if form.via else distance.get(form.destination, 0)
+        for form in later
+        if isinstance(form, forms.Move) and form.origin in ("", aircraft.space) and form.home in ("", home)
+        if any(group.kind in (aircraft.kind, forms.AIRCRAFT) for group in form.force)
+    ]
+    ordered += [distance.get(form.zone, 0) for form in later if isinstance(form, forms.Land)]
+    if within := [cost for cost in ordered if 0 < cost <= play.moves_left(aircraft)]:
+        return max(within)
+    if home in distance and any(isinstance(form, forms.EndTurn) for _, form in play.queue):
+        return distance[home]
+    nearest = nearest_airfield(play, aircraft)
+    return (nearest_deck(play, aircraft) or 0) if nearest is None else nearest
