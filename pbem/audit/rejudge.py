@@ -1,35 +1,80 @@
 """Judging a recorded step again, from nothing but what the record shows."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
-from pbem.dice import chain
+from pbem.audit.dice_proofs import derivation
+from pbem.audit.proofs import Wrong
+from pbem.canonical import canonical_json
 from pbem.dice.logged import Fresh, LoggedDice
-from pbem.dice.source import Purpose
 from pbem.games.protocol import Data, Order, Submission
 from pbem.games.reading.problems import Line, Refused
 from pbem.judge.bench import Bench, public
+from pbem.judge.changes import changes
 from pbem.judge.history import History
+from pbem.judge.petitions import open_now
 from pbem.record import Act, Step
+
+_SET_BY_THE_JUDGE = {"dispute": "disputed", "proposal": "proposal", "freeze": "frozen"}
+"""The part of the status that an entry of each kind sets with no help from the rules."""
+
+_DIFFERENCES = {
+    "events": "the events are not those recorded",
+    "base": "it starts from another step than recorded",
+    "decisions": "other decisions are open than recorded",
+    "acts": "its acts are not those recorded",
+    "status": "what is in force afterwards is not as recorded",
+}
 
 
 class Differs(Exception):
     """Today's rules do not give what the record says. The text says how."""
 
 
-def derivation(step: Step, roll: int, purpose: Purpose, sides: int, die: int) -> chain.Derivation:
-    throw = step.throw
-    if not throw or not throw.link:
-        raise Differs("the rules call for a new die, and the record shows no link for it")
-    key = chain.key(throw.link, throw.beacon.signature if throw.beacon else "")
-    return chain.derive(key, step.game, throw.orders_hash, roll, purpose, sides, die)
+def confirm(history: History, step: Step) -> None:
+    """Raises Differs unless the rules give just what the step records."""
+    try:
+        found = _rejudge(history, step)
+    except Differs:
+        raise
+    except Wrong as wrong:
+        raise Differs(str(wrong)) from None
+    except Exception as error:  # a forged entry can hold anything at all
+        raise Differs(f"it cannot be carried out ({type(error).__name__}: {error})") from None
+    for wanted, logged in zip_longest(found.pop("rolls"), step.rolls):
+        if wanted != logged:
+            raise Differs(f"roll {(logged or wanted).number} is not the roll that the rules call for")
+    if canonical_json(state := found.pop("state")) != canonical_json(step.state):
+        raise Differs(f"the position comes out differently{_first_change(history, step, state)}")
+    recorded = dict(step) | {"status": step.status.model_dump(), "acts": _outline(step.acts)}
+    for name, value in found.items():
+        if canonical_json(value) != canonical_json(recorded[name]):
+            raise Differs(_DIFFERENCES[name])
+
+
+def _outline(acts: Sequence[Act]) -> list[Any]:
+    """The rest of an act lists orders that may be secret still. A ruling's line has no such rest."""
+    return [act.model_dump() if act.line else [act.notes, act.replays] for act in acts]
+
+
+def _first_change(history: History, step: Step, state: Data) -> str:
+    try:
+        game = history.rules(step.status.options)
+        what, recorded, judged = changes(game.summary(game.load(step.state)), game.summary(game.load(state)))[
+            0
+        ]
+    except Exception:  # a forged position may not even open
+        return ""
+    return f" ({what}: {recorded} in the record, {judged} by the rules)"
 
 
 def _fresh(step: Step) -> Fresh:
     return lambda roll, purpose, sides, die: derivation(step, roll, purpose, sides, die).face
 
 
-def rejudge(history: History, step: Step) -> Data:
-    """The fields that the step should have, as JSON would hold them. Raises Differs."""
+def _rejudge(history: History, step: Step) -> Data:
+    """The fields that the step should have, as JSON would hold them."""
     if step.kind == "opening":
         return _opening(history, step)
     last = history.at(step.step - 1)
@@ -37,14 +82,21 @@ def rejudge(history: History, step: Step) -> Data:
     story: list[Act] | None = None
     for act in step.acts:
         if act.replays:
-            story = bench.story() * bench.replaying if story is None else story
+            if story is None:
+                story = bench.story() if bench.replaying else []
             _check_is_next(act, story)
         try:
             _perform(bench, step, act)
         except Refused as refusal:
             raise Differs(f"the rules refuse it: {refusal}") from None
+    if name := _SET_BY_THE_JUDGE.get(step.kind):
+        bench.change(**{name: getattr(step.status, name)})
     found = bench.close(step.kind == "ruling", last.decisions)
-    return found | {"rolls": bench.dice.log}
+    return found | {
+        "rolls": bench.dice.log,
+        "status": bench.status.model_dump(),
+        "acts": _outline(bench.acts),
+    }
 
 
 def _opening(history: History, step: Step) -> Data:
@@ -60,11 +112,8 @@ def _opening(history: History, step: Step) -> Data:
 
 def _check_is_next(act: Act, story: list[Act]) -> None:
     first = story.pop(0) if story else None
-    if (
-        not first
-        or (first.replays, first.line) != (act.replays, act.line)
-        or set(act.orders) - set(first.orders)
-    ):
+    same = first and (first.replays, first.line) == (act.replays, act.line)
+    if not (first and same and set(act.orders) <= set(first.orders)):
         raise Differs(f"it does again something that is not the next act of step {act.replays}")
 
 
@@ -77,6 +126,8 @@ def _perform(bench: Bench, step: Step, act: Act) -> None:
     }
     if missing := set(act.used) - set(known):
         raise Differs(f"it uses the order {min(missing)} without revealing it")
+    if not set(act.answers) <= open_now(bench):
+        raise Differs("it answers a decision that is not open")
     submission = Submission(
         tuple(known[ref] for ref in act.used if ref in act.orders),
         tuple(known[ref] for ref in act.used if ref not in act.orders),

@@ -1,18 +1,22 @@
 """A roll from its beginnings: the orders, the link, each die derived, and the battle fought again."""
 
+import re
 from dataclasses import dataclass
 
-from pbem.audit.proofs import purpose_of
-from pbem.audit.rejudge import Differs, derivation, rejudge
-from pbem.canonical import canonical_json
+from pbem.audit.dice_proofs import check_dice, derivation, key_of, purpose_of
+from pbem.audit.proofs import Wrong, check_orders, need
+from pbem.audit.rejudge import Differs, confirm
+from pbem.canonical import digest
 from pbem.dice import chain
 from pbem.games.protocol import Data
 from pbem.games.reading.names import Names
 from pbem.games.reading.words import listed, tokens
 from pbem.judge.table import Table
 from pbem.record import LoggedRoll, Step
+from pbem.store import journal
 
 _LOOK_AROUND = 60  # steps, for the rest of a battle that paused
+_NUMBER = re.compile(r"(?:roll)?[\s#]*(\d{1,30})", re.IGNORECASE)
 
 
 class NoSuchRoll(Exception):
@@ -24,9 +28,10 @@ class Replay:
     step: Step
     space: str  # empty for all of the step
     dice: list[Data]
-    events: list[Data]  # as judged again now
+    events: list[Data]
+    key: str  # of its new dice, if it has any
     link_before: str
-    differs: str  # how that is not what was recorded
+    differs: str  # how the record fails when it is checked and judged again
     overruled: bool
 
     @property
@@ -34,31 +39,21 @@ class Replay:
         return {roll.number: roll for roll in self.step.rolls}
 
     @property
-    def key(self) -> str:
-        throw = self.step.throw
-        return chain.key(throw.link, throw.beacon.signature if throw.beacon else "") if throw else ""
-
-    @property
     def agrees(self) -> bool:
-        return not self.differs and all(
-            die["derived"] == die["logged"] for roll in self.dice for die in roll["dice"]
-        )
+        return not self.differs
 
 
 def replays(table: Table, wanted: str) -> list[Replay]:
     """For a roll's number, or the latest battle in a space; with neither, the latest step that rolled."""
-    step, roll = _find(table, wanted)
-    space = str(roll.purpose.get("space", "")) if wanted else ""
-    steps = [step]
-    if space:
-        nearby = map(
-            table.at,
-            range(max(step.step - _LOOK_AROUND, 0), min(step.step + _LOOK_AROUND, table.step.step) + 1),
-        )
-        standing = {each.step for each in table.timeline(table.step)}
-        along = [each for each in nearby if any(_same_battle(other, roll) for other in each.rolls)]
-        steps = [each for each in along if each.step in standing] if step.step in standing else steps
-    return [replay_step(table, each, space, roll) for each in steps]
+    step, roll = _find(table, wanted.strip())
+    if not wanted or "space" not in roll.purpose:
+        return [replay_step(table, step)]
+    standing = {each.step: each for each in table.timeline(table.step)}
+    if step.step not in standing:
+        return [replay_step(table, step, roll)]
+    nearby = [each for number, each in sorted(standing.items()) if abs(number - step.step) <= _LOOK_AROUND]
+    fought = [each for each in nearby if any(_same_battle(other, roll) for other in each.rolls)]
+    return [replay_step(table, each, roll) for each in fought]
 
 
 def _same_battle(one: LoggedRoll, other: LoggedRoll) -> bool:
@@ -67,51 +62,79 @@ def _same_battle(one: LoggedRoll, other: LoggedRoll) -> bool:
 
 def _find(table: Table, wanted: str) -> tuple[Step, LoggedRoll]:
     last = table.step
-    if wanted.isdecimal():
-        if found := table.find_roll(int(wanted[:10]), last):
+    if number := _NUMBER.fullmatch(wanted):
+        if found := table.find_roll(int(number[1]), last):
             return found
-        raise NoSuchRoll(f"There is no roll {wanted[:10]}: the game has had {last.dice.rolls_made}.")
+        raise NoSuchRoll(f"There is no roll {number[1]}: the game has had {last.dice.rolls_made}.")
     rolls = [(step, roll) for step in table.timeline(last) for roll in reversed(step.rolls)]
-    spaces = list(dict.fromkeys(str(roll.purpose["space"]) for _, roll in rolls if "space" in roll.purpose))
-    names, words = Names(dict.fromkeys(spaces, ())), tokens(wanted)
-    cut = names.shortened(words, 0) if words and words[0][0].isalnum() else (0, ())
-    meant = [space for space in table.game.spaces_called(wanted) if space in spaces] or list(
-        cut[1] * (cut[0] == len(words))
-    )
-    if rolls and not wanted:
+    if not rolls:
+        overruled = "Every roll so far has been overruled. Name one by its number."
+        raise NoSuchRoll(overruled if last.dice.rolls_made else "No die has been rolled yet.")
+    if not wanted:
         return rolls[0]
-    if len(meant) == 1:
-        return next((step, roll) for step, roll in rolls if roll.purpose.get("space") == meant[0])
-    where = f"Dice have been rolled at {listed(spaces[:12])}." if spaces else "Name a roll by its number."
-    raise NoSuchRoll(
-        f'I cannot tell which roll "{wanted}" means. {where}' if rolls else "No die has been rolled yet."
-    )
+    places = list(dict.fromkeys(filter(None, (_place(roll) for _, roll in rolls))))
+    if len(meant := _places_called(table, wanted, places)) == 1:
+        return next((step, roll) for step, roll in rolls if _place(roll) == meant[0])
+    where = f", or one of these: {listed(places[:12])}" if places else ""
+    raise NoSuchRoll(f'I cannot tell which roll "{wanted}" means. Name a roll by its number{where}.')
 
 
-def replay_step(table: Table, step: Step, space: str = "", like: LoggedRoll | None = None) -> Replay:
+def _place(roll: LoggedRoll) -> str:
+    """Where there is no map, the player's own words for it."""
+    return str(roll.purpose.get("space") or roll.purpose.get("label", ""))
+
+
+def _places_called(table: Table, wanted: str, places: list[str]) -> list[str]:
+    exact = [place for place in places if place.casefold() == wanted.casefold()]
+    if known := exact or [space for space in table.game.spaces_called(wanted) if space in places]:
+        return known[:1] if exact else known
+    words = tokens(wanted)
+    if not words or not words[0][0].isalnum():
+        return []
+    length, meant = Names(dict.fromkeys(places, ())).shortened(words, 0)
+    return list(meant) if length == len(words) else []
+
+
+def replay_step(table: Table, step: Step, battle: LoggedRoll | None = None) -> Replay:
+    """All of it, or only the battle that a roll belongs to."""
+    space = str(battle.purpose["space"]) if battle else ""
+    rolls = [roll for roll in step.rolls if not battle or _same_battle(roll, battle)]
+    link = step.throw.link if step.throw else ""
     try:
-        events, differs = rejudge(table, step)["events"], ""
-        if canonical_json(events) != canonical_json(step.events):
-            differs = "the rules now give another result"
-    except Differs as error:
-        events, differs = step.events, str(error)
-    rolls = [roll for roll in step.rolls if not space or (like and _same_battle(roll, like))]
+        key, link_before = (key_of(step), chain.link_before(link)) if link else ("", "")
+        dice = [{"roll": roll, "dice": _dice(table, step, roll)} for roll in rolls]
+    except Wrong:  # too damaged to derive, and the fault below says how
+        key, link_before, dice = "", "", []
     return Replay(
         step,
         space,
-        [
-            {"roll": roll, "dice": [_die(table, step, roll, n) for n in range(1, len(roll.faces) + 1)]}
-            for roll in rolls
-        ],
-        [
-            event
-            for event in (step.events if differs else events)
-            if not space or event["data"].get("space") == space
-        ],
-        chain.link_before(step.throw.link) if step.throw and step.throw.link else "",
-        differs,
-        all(each.step != step.step for each in table.timeline(table.step)),
+        dice,
+        [event for event in step.events if not space or event["data"].get("space") == space],
+        key,
+        link_before,
+        _fault(table, step),
+        overruled=all(each.step != step.step for each in table.timeline(table.step)),
     )
+
+
+def _fault(table: Table, step: Step) -> str:
+    entry = journal.entry(table.session, table.row, step.step)
+    try:
+        check_orders(table, step)
+        check_dice(table, step)
+        confirm(table, step)
+        need(digest(entry.body) == entry.hash, "its entry was changed after it was made")
+    except Wrong as wrong:
+        return str(wrong)
+    except Differs as differs:
+        older = step.rules_version != table.game.version
+        rules = f" by today's rules, and not by its own version {step.rules_version}" if older else ""
+        return f"judged again{rules}, {differs}"
+    return ""
+
+
+def _dice(table: Table, step: Step, roll: LoggedRoll) -> list[Data]:
+    return [_die(table, step, roll, die) for die in range(1, len(roll.faces) + 1)]
 
 
 def _die(table: Table, step: Step, roll: LoggedRoll, die: int) -> Data:
@@ -126,7 +149,7 @@ def _die(table: Table, step: Step, roll: LoggedRoll, die: int) -> Data:
             "message": made.message,
         }
     found = table.find_roll(roll.reuses, step)
-    before = found[1].faces[die - 1] if found else 0
+    before = found[1].faces[die - 1] if found and die <= len(found[1].faces) else 0
     ruled = die in roll.ruled
     return {
         "die": die,

@@ -1,23 +1,21 @@
 """Checking an export, with no database and no network. It stops at the first thing that is wrong."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import Any
 
 from pydantic import ValidationError
 
-from pbem.audit.proofs import Wrong, check_dice, check_faces, check_orders, check_place
-from pbem.audit.rejudge import Differs, rejudge
-from pbem.canonical import canonical_json, digest
+from pbem.audit.claims import check_claims
+from pbem.audit.dice_proofs import check_dice, check_faces
+from pbem.audit.proofs import Wrong, check_orders, check_place, need
+from pbem.audit.rejudge import Differs, confirm
+from pbem.canonical import digest
 from pbem.dice import beacon
-from pbem.games.protocol import BadSetup, Data, Game, Order
-from pbem.judge.changes import changes
+from pbem.games.protocol import Data, Game, Order
 from pbem.judge.history import History, make_game
-from pbem.record import FORMAT, Sealed, Status, Step
-
-_SET_BY_THE_JUDGE = {"dispute": "disputed", "proposal": "proposal", "freeze": "frozen"}
+from pbem.record import FORMAT, Setup, Step
 
 
 @dataclass
@@ -27,6 +25,7 @@ class Findings:
     wrong: str = ""
     unverified: list[str] = field(default_factory=list)  # steps of older rules that today's judge differently
     unproven: list[str] = field(default_factory=list)  # beacon steps that a host could have foreseen
+    borne_out: int | None = None  # the latest step whose hash was among the heads
 
     @property
     def passed(self) -> bool:
@@ -43,29 +42,24 @@ class _Export(History):
     def orders(self, refs: Sequence[str]) -> tuple[Order, ...]:
         return ()
 
+    @property
+    def setup(self) -> Setup:
+        assert self.steps[0].setup
+        return self.steps[0].setup
+
     def rules(self, options: Mapping[str, str]) -> Game[Any]:
-        setup = self.steps[0].setup
-        assert setup
-        return make_game(setup.scenario, tuple(sorted(options.items())), tuple(setup.seats))
+        return make_game(self.setup.scenario, tuple(sorted(options.items())), tuple(self.setup.seats))
 
 
 def verify(lines: Iterable[str], heads: Sequence[str] = ()) -> Findings:
     """`heads` are hashes from reports, each of which the record must hold."""
-    findings, sealed = Findings(), dict[str, Sealed]()
-    export = _Export(findings.steps)
+    findings = Findings()
     for number, line in enumerate(filter(str.strip, lines)):
         try:
-            step, recorded = _read(line)
-            check_place(step, number, findings.steps[-1:], findings.hashes[-1:])
-            findings.steps.append(step)
-            findings.hashes.append(recorded)
-            check_orders(export, step, sealed)
-            check_dice(export, step)
-            _judge(export, step, findings)
+            check_entry(findings, line)
         except Wrong as wrong:
             findings.wrong = f"Step {number} (entry {number + 1} of the file): {wrong}."
             return findings
-        _note_unproven(export, step, findings)
     if not findings.steps:
         findings.wrong = "The file holds no record."
     elif lost := [head for head in heads if head.lower() not in findings.hashes]:
@@ -73,7 +67,29 @@ def verify(lines: Iterable[str], heads: Sequence[str] = ()) -> Findings:
             f"The head {lost[0]} is not in this record, which ends at step {findings.steps[-1].step}: "
             "it was cut short or rewritten since that report, or is of another game."
         )
+    else:
+        findings.borne_out = max((findings.hashes.index(head.lower()) for head in heads), default=None)
     return findings
+
+
+def check_entry(findings: Findings, line: str) -> None:
+    """Adds the next entry to what has been found so far. Raises Wrong."""
+    step, recorded = _read(line)
+    export, last = _Export(findings.steps), findings.steps[-1] if findings.steps else None
+    check_place(step, last, findings.hashes[-1] if last else "")
+    findings.steps.append(step)
+    findings.hashes.append(recorded)
+    try:
+        check_orders(export, step)
+        check_dice(export, step)
+        if last:
+            check_claims(step, last, export.setup.seats)
+    except Wrong:
+        raise
+    except Exception as error:  # a forged entry can hold anything at all
+        raise Wrong(f"it is malformed ({type(error).__name__}: {error})") from None
+    findings.unverified += _judge_again(export, step)
+    findings.unproven += (f"Step {step.step}: {doubt}." for doubt in _doubts(step, last))
 
 
 def _read(line: str) -> tuple[Step, str]:
@@ -105,10 +121,9 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> Data:
 def _how(step: Step) -> str:
     """What the entry itself can tell of the change."""
     own = {order.ref: order for order in step.sealed}
-    if changed := [
-        order.ref for order in step.revealed if own.get(order.ref, order.sealed()) != order.sealed()
-    ]:
-        return f": the order {changed[0]} is not the one that was sealed"
+    for order in step.revealed:
+        if order.ref in own and own[order.ref] != order.sealed():
+            return f": the order {order.ref} is not the one that was sealed"
     try:
         check_faces(step)
     except Wrong as wrong:
@@ -116,72 +131,31 @@ def _how(step: Step) -> str:
     return ""
 
 
-def _judge(export: _Export, step: Step, findings: Findings) -> None:
+def _judge_again(export: _Export, step: Step) -> list[str]:
+    """Why the step is unverified, if it is."""
     try:
-        today = export.rules(step.status.options).version
-    except (BadSetup, ValueError, AttributeError) as error:
+        game = export.rules(step.status.options)
+    except Exception as error:  # so can a forged scenario
         raise Wrong(f"its scenario or options make no game ({error})") from None
+    need(list(game.seats) == export.setup.seats, "its seats are not those of its scenario")
     judged = f"Step {step.step} was judged by rules version {step.rules_version}"
-    if step.rules_version > today:
-        findings.unverified.append(f"{judged}, and this pbem has {today}: upgrade it.")
-        return
+    if step.rules_version > game.version:
+        return [f"{judged}, and this pbem has {game.version}: upgrade it."]
     try:
-        _compare(export, step)
+        confirm(export, step)
     except Differs as differs:
-        if step.rules_version == today:
-            raise Wrong(f"judged again, {differs}") from None
-        findings.unverified.append(f"{judged}. Under version {today}, {differs}.")
+        need(step.rules_version < game.version, f"judged again, {differs}")
+        return [f"{judged}. Under version {game.version}, {differs}."]
+    return []
 
 
-def _compare(export: _Export, step: Step) -> None:
-    try:
-        found = rejudge(export, step)
-    except Differs:
-        raise
-    except Exception as error:  # a forged entry can hold anything at all
-        raise Differs(f"it cannot be carried out ({type(error).__name__}: {error})") from None
-    if found["rolls"] != step.rolls:
-        same = sum(
-            1
-            for _ in takewhile(lambda pair: pair[0] == pair[1], zip(found["rolls"], step.rolls, strict=False))
-        )
-        number = (step.rolls or found["rolls"])[0].number + same
-        raise Differs(f"roll {number} is not the roll that the rules call for")
-    if "status" in found:
-        allowed = {
-            name: getattr(step.status, name) for name in [_SET_BY_THE_JUDGE.get(step.kind, "")] if name
-        }
-        status: Status = found["status"].model_copy(update=allowed)
-        found |= {"status": status.model_dump(), "acts": _story(found["acts"])}
-    recorded = {"status": step.status.model_dump(), "acts": _story(step.acts)}
-    for name in ("state", "events", "base", "decisions", "acts", "status"):
-        theirs = recorded.get(name, getattr(step, name))
-        if name in found and canonical_json(found[name]) != canonical_json(theirs):
-            raise Differs(_difference(export, step, name, found[name]))
-
-
-def _story(acts: Sequence[Any]) -> list[Any]:
-    return [[act.line, act.notes, act.replays] for act in acts]
-
-
-def _difference(export: _Export, step: Step, name: str, found: Any) -> str:
-    if name != "state":
-        return f"its {name} {'is' if name in ('base', 'status') else 'are'} not as recorded"
-    game = export.rules(step.status.options)
-    try:
-        rows = changes(game.summary(game.load(step.state)), game.summary(game.load(found)))
-    except Exception:  # as above
-        rows = []
-    detail = f" ({rows[0][0]}: {rows[0][1]} in the record, {rows[0][2]} by the rules)" if rows else ""
-    return f"the position comes out differently{detail}"
-
-
-def _note_unproven(export: _Export, step: Step, findings: Findings) -> None:
-    if not (step.throw and step.throw.beacon and (frozen := export.at(step.step - 1).status.frozen)):
+def _doubts(step: Step, last: Step | None) -> Iterator[str]:
+    """How a host could have foreseen its dice, in spite of the beacon."""
+    if not step.throw:
         return
-    if step.throw.beacon.unproven:
-        findings.unproven.append(f"Step {step.step}: the notice of its freeze left after the beacon's round.")
-    if frozen.key != beacon.QUICKNET_KEY:
-        findings.unproven.append(
-            f"Step {step.step}: its beacon is not drand quicknet, but has the key {frozen.key[:16]}..."
-        )
+    if not last and beacon.is_on(step.status.options):
+        yield "the set-up is rolled before any orders can be frozen"
+    if step.throw.beacon and step.throw.beacon.unproven:
+        yield "the notice of its freeze had not left when the beacon's round came out"
+    if last and (frozen := last.status.frozen) and frozen.key != beacon.QUICKNET_KEY:
+        yield f"its beacon is not drand quicknet, but one whose key starts {frozen.key[:16]}"

@@ -1,6 +1,7 @@
 """Commands that settle disputes: replay, export, verify, and the GM's rulings."""
 
 import logging
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,12 +45,15 @@ def export(
 ) -> None:
     """Write a game's public record, as JSON Lines."""
     from pbem.audit.export import export_lines
+    from pbem.settings import load_desk_settings
 
     with open_table(name) as table:
         record = "".join(export_lines(table))
     if not output or str(output) == "-":
         typer.echo(record, nl=False)
         return
+    if output.exists() and output.samefile(load_desk_settings().db):
+        fail(f"{output} is the database. Choose another name.")
     try:
         output.write_bytes(record.encode())
     except OSError as error:
@@ -71,14 +75,17 @@ def verify(
     from pbem.audit.verify import verify as check
     from pbem.reports.render import render_for_terminal
 
+    heads = ["".join(each.split()).lower() for each in head or []]
+    if not all(re.fullmatch("[0-9a-f]{64}", each) for each in heads):
+        raise typer.BadParameter("give all 64 characters from the foot of a report", param_hint="--head")
     try:
-        heads = ["".join(each.split()) for each in head or []] + [
-            found for report in mail or [] for found in heads_in(report)
-        ]
+        heads += [found for report in mail or [] for found in heads_in(report)]
         findings = check(record_lines(file), heads)
     except Unreadable as error:
         fail(error)
-    typer.echo(render_for_terminal("verify", {"findings": findings, "heads": heads}))
+    said = render_for_terminal("verify", {"findings": findings})
+    # It quotes a stranger's file, which must not be able to redraw the terminal.
+    typer.echo("".join(sign if sign.isprintable() or sign == "\n" else "?" for sign in said))
     raise typer.Exit(0 if findings.passed else 1)
 
 
@@ -95,6 +102,8 @@ def gm(
     from pbem.reports.letters import typed_into_quote
     from pbem.store.tables import MailStatus
 
+    if not reason.strip():
+        fail("Every ruling needs a reason. Give one with --reason.")
     start_log(logging.WARNING)
     with open_table(name) as table:
         if check:
@@ -102,13 +111,14 @@ def gm(
             return
     with open_store() as (store, settings):
         mail = Desk(store, settings, typed_into_quote).rule(table.row, ruling, reason)
-    if mail.status in (MailStatus.IGNORED, MailStatus.SET_ASIDE):
-        fail(
-            f"The ruling was refused. {mail.note}"
-            if mail.status == MailStatus.IGNORED
-            else "The judge failed on it."
-        )
-    typer.echo(f"The ruling was {'entered' if mail.status == MailStatus.JUDGED else 'put off'}: {mail.note}.")
+    if mail.status == MailStatus.IGNORED:
+        fail(f"The ruling was refused. {mail.note}")
+    if mail.status == MailStatus.SET_ASIDE:
+        fail("The judge failed on this ruling, and has set it aside. The fault is shown above.")
+    if mail.status == MailStatus.DEFERRED:
+        typer.echo("The game waits for the beacon. The ruling will be judged once the dice have fallen.")
+    else:
+        typer.echo(f"The ruling was entered: {mail.note}.")
 
 
 def _preview(table: "Table", text: str) -> str:

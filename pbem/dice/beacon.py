@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from collections.abc import Mapping
 from http.client import HTTPException
 from urllib.request import Request, urlopen
 
@@ -19,6 +20,10 @@ QUICKNET_KEY = (
 TAG = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_"
 TIMEOUT = 10
 _MOST_BYTES = 4096
+
+
+def is_on(options: Mapping[str, str]) -> bool:
+    return options.get(OPTION) == "on"
 
 
 class BeaconTrouble(Exception):

@@ -9,7 +9,7 @@ from sqlmodel import col, select, update
 
 from pbem.dice import beacon
 from pbem.dice.logged import no_new_dice
-from pbem.dice.source import DiceNeeded
+from pbem.dice.source import DiceNeeded, Purpose
 from pbem.games.reading.problems import Fault, Problem, Refused
 from pbem.judge.bench import Bench
 from pbem.judge.petitions import Petition, carry_out
@@ -43,19 +43,25 @@ class Clerk:
     def enter(self, petition: Petition, **status: Any) -> Step:
         """`status` is what it changes besides the position. Raises Refused only for a game on hold."""
         table = self.table
-        self.draw = Draw(table.row, table.step.dice, petition.orders)
-        if table.row.bound_orders not in ("", self.draw.orders_hash):
+        self.draw = draw = Draw(table.row, table.step.dice, petition.orders)
+        if table.row.bound_orders not in ("", draw.orders_hash):
             if petition.kind != "ruling":
                 raise Refused([_HELD])
             petition = replace(petition, notices=(*petition.notices, {"kind": "released", "data": {}}))
-        waits = table.status.options.get(beacon.OPTION) == "on"
-        bench = Bench(table, table.step, no_new_dice if waits else self.draw)
+
+        def fresh(roll: int, purpose: Purpose, sides: int, die: int) -> int:
+            # A ruling that turns the beacon on or off waits for it either way.
+            if beacon.is_on(table.status.options) or beacon.is_on(bench.status.options):
+                raise DiceNeeded(purpose)
+            return draw(roll, purpose, sides, die)
+
+        bench = Bench(table, table.step, fresh)
         bench.change(**status)
         try:
             carry_out(bench, petition)
         except DiceNeeded:
-            return self._freeze(petition, self.draw)
-        return self._announce(record(table, bench, petition, self.draw, self.post.now))
+            return self._freeze(petition, draw)
+        return self._announce(record(table, bench, petition, draw, self.post.now))
 
     def _freeze(self, petition: Petition, draw: Draw) -> Step:
         source, table = self.post.settings.beacon, self.table

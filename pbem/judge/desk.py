@@ -8,11 +8,13 @@ from datetime import UTC, datetime
 
 from sqlmodel import and_, col, or_, select
 
+from pbem.dice.beacon import BeaconTrouble
 from pbem.judge import bots
 from pbem.judge.clerk import Clerk
 from pbem.judge.entrances import Compare, Progress, beacon_fingerprint, judge
 from pbem.judge.post import Post
 from pbem.judge.table import Table
+from pbem.record import Frozen
 from pbem.settings import DeskSettings
 from pbem.store import inbox
 from pbem.store.database import Store, StoreTrouble
@@ -54,28 +56,38 @@ class Desk:
             return session.get_one(Mail, mail.id)
 
     def call_beacon(self) -> None:
-        """Fetches each round that is due. Raises BeaconTrouble, and those steps go on waiting."""
-        with self.store.reading() as session:
-            due = select(GameRow).where(
-                col(GameRow.beacon_due) <= self.clock().timestamp(), GameRow.bound_orders == ""
+        """Fetches each round that is due. Raises BeaconTrouble if any step must go on waiting."""
+        troubles = []
+        for game, fingerprint, frozen in self._rounds_due():
+            try:
+                signature = self.settings.beacon.fetch(frozen.round, frozen.key)
+            except BeaconTrouble as trouble:
+                troubles.append(trouble)  # one game's round must not hold up another's
+                continue
+            mail = Mail(
+                arrived=self.clock(),
+                source=Source.BEACON,
+                text=signature,
+                game_id=game,
+                fingerprint=fingerprint,
             )
-            tables = [Table(session, row) for row in session.exec(due).all()]
-            tables = [
-                t for t in tables if not inbox.has_fingerprint(session, beacon_fingerprint(t), *MailStatus)
-            ]
-        for table in tables:
-            assert table.status.frozen
-            signature = self.settings.beacon.fetch(table.status.frozen.round, table.status.frozen.key)
             with self.store.writing() as session:
-                session.add(
-                    Mail(
-                        arrived=self.clock(),
-                        source=Source.BEACON,
-                        text=signature,
-                        game_id=table.row.id,
-                        fingerprint=beacon_fingerprint(table),
-                    )
-                )
+                session.add(mail)
+        if troubles:
+            raise troubles[0]
+
+    def _rounds_due(self) -> list[tuple[int, str, Frozen]]:
+        due = select(GameRow).where(
+            col(GameRow.beacon_due) <= self.clock().timestamp(), GameRow.bound_orders == ""
+        )
+        with self.store.reading() as session:
+            tables = [Table(session, row) for row in session.exec(due).all()]
+            return [
+                (table.row.id, beacon_fingerprint(table), table.status.frozen)
+                for table in tables
+                if table.status.frozen
+                and not inbox.has_fingerprint(session, beacon_fingerprint(table), *MailStatus)
+            ]
 
     def note_new_rules(self) -> None:
         """At start-up, so that players hear of a change before they next move."""

@@ -89,7 +89,8 @@ def record(
         step=table.step.step + 1,
         previous=table.entry.hash,
         time=now.isoformat(timespec="seconds"),
-        rules_version=bench.game.version,
+        # Frozen or held orders come before word of an upgrade, and only that entry changes the version.
+        rules_version=bench.game.version if petition.kind == "rules" else table.step.rules_version,
         sender=list(petition.sender),
         reason=petition.reason,
         notices=list(petition.notices),
@@ -116,11 +117,8 @@ def record(
         for back in bench.handed_back
     ]
     write(table.session, row, step, [*private, *kept], () if thawed else petition.orders)
-    row.bot_awaited = (
-        any(set(decision.seats) & set(row.bots) for decision in Table(table.session, row).awaited)
-        if row.bots
-        else False
-    )
+    awaited = Table(table.session, row).awaited if row.bots else []
+    row.bot_awaited = any(seat in row.bots for decision in awaited for seat in decision.seats)
     return step
 
 

@@ -1,6 +1,7 @@
 """Seeded games through the real judge, played by bots, and packed with secrets and rulings."""
 
 import random
+from types import SimpleNamespace
 
 from pbem.games import registry
 from pbem.judge.table import Table, find_game
@@ -33,6 +34,13 @@ ANSWERS = (
     "defaults",
 )
 LATER = ("End turn", "surviving ftrs land Karelia\nEnd turn anyway", "stop here\nEnd turn", "End turn anyway")
+
+
+def fix_seed(monkeypatch, seed=0):
+    """Games founded from now on have the same dice every time."""
+    monkeypatch.setattr(
+        "pbem.judge.founding.secrets", SimpleNamespace(token_bytes=random.Random(seed).randbytes)
+    )
 
 
 def send(club, address, text):

@@ -1,0 +1,55 @@
+"""How long `pbem verify` takes on a game of 20 rounds: python -m benchmarks.verify"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+from pbem.judge.table import Table, find_game
+from tests.audit.games import play
+from tests.club import Club
+
+ROUNDS = 20
+TARGET_SECONDS = 5
+RUNS = 3
+SEEDS = range(1, 30)
+
+
+def long_game(folder: Path, seed: int) -> list[str]:
+    """Its export, or nothing if somebody won too soon."""
+    club = Club(folder / str(seed))
+    with patch("secrets.token_bytes", random.Random(seed).randbytes):
+        club.new()
+    play(club, seed, mails=5000, rounds=ROUNDS)
+    with club.store.reading() as session:
+        lasted = Table(session, find_game(session, "g1")).state.round > ROUNDS
+    lines = club.export() if lasted else []
+    if lasted:
+        print(f"Seed {seed}: {ROUNDS} rounds, {len(lines)} steps, {len(club.rolls())} rolls.")
+    club.close()
+    return lines
+
+
+def timed(export: Path) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "pbem", "verify", export], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as name:
+        export = Path(name) / "g1.jsonl"
+        export.write_text("".join(next(filter(None, (long_game(Path(name), seed) for seed in SEEDS)))))
+        median = sorted(timed(export) for _ in range(RUNS))[RUNS // 2]
+        size = export.stat().st_size / 1e6
+    print(
+        f"pbem verify, {size:.1f} MB: {median:.2f} s, the median of {RUNS}. The target is {TARGET_SECONDS} s."
+    )
+    return int(median >= TARGET_SECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,70 @@
+"""That what an entry says of its sender, and tells the players, fits what it does."""
+
+from pbem.audit.proofs import Wrong, need
+from pbem.record import GM, Data, Proposal, Step
+
+_NOTICES = {
+    "orders": {"said"},
+    "ruling": {"agreed", "released"},
+    "freeze": {"said", "agreed", "released"},
+    "dispute": {"disputed"},
+    "proposal": {"proposed", "agreed", "declined"},
+    "rules": {"rules"},
+}
+
+
+def check_claims(step: Step, last: Step, seats: list[str]) -> None:
+    _check_sender(step, last, seats)
+    for notice in step.notices:
+        need(set(notice) == {"kind", "data"}, "one of its notices is malformed")
+        need(notice["kind"] in _NOTICES[step.kind], f"an entry of the kind {step.kind} has no such notice")
+        _check_notice(step, last, notice["kind"], notice["data"])
+    if step.kind in ("dispute", "proposal", "rules"):
+        need(len(step.notices) == 1, "it does not tell the players what it does")
+
+
+def _check_sender(step: Step, last: Step, seats: list[str]) -> None:
+    named = {*step.sender, *(seat for act in step.acts for person in act.people for seat in person)}
+    need(named <= set(seats), "it names a seat that the game does not have")
+    ordering = {order.seat for order in step.sealed}
+    need(ordering <= {*seats, GM}, "it seals an order for a seat that the game does not have")
+    if step.kind == "orders" or GM not in ordering:
+        need(ordering <= set(step.sender), "it has orders for a seat that did not send it")
+    if last.status.frozen:
+        need(step.sender == last.sender, "it is not from the sender of the frozen orders")
+    if step.kind == "rules":
+        need(not step.sender, "a change of rules has no sender")
+
+
+def _check_notice(step: Step, last: Step, kind: str, data: Data) -> None:
+    if kind == "said":
+        need(data["seats"] == step.sender, "it quotes somebody other than its sender")
+    elif kind == "rules":
+        versions = {"old": last.rules_version, "new": step.rules_version}
+        need(data == versions, "its notice names other versions of the rules")
+    elif kind == "disputed":
+        need(data["seats"] == step.sender, "its dispute is not its sender's")
+        need(1 <= data["roll"] <= step.dice.rolls_made, "it disputes a roll that was never made")
+        disputed = sorted({*last.status.disputed, data["roll"]})
+        need(step.status.disputed == disputed, "the rolls in dispute are not those that were disputed")
+    elif kind == "proposed":
+        need(data["seats"] == step.sender, "its proposal is not its sender's")
+        need(
+            step.status.proposal == Proposal(step=step.step, **data),
+            "it opens another proposal than it tells",
+        )
+    elif kind in ("agreed", "declined"):
+        _check_answer(step, last.status.proposal, kind == "agreed", data)
+
+
+def _check_answer(step: Step, proposal: Proposal | None, agrees: bool, data: Data) -> None:
+    if not proposal or data["proposer"] != proposal.seats:
+        raise Wrong("it answers a proposal that is not open")
+    if step.kind == "ruling":
+        same = (step.ruling, step.reason, step.sender) == (proposal.lines, proposal.reason, proposal.seats)
+        need(same, "it is not the ruling that was proposed")
+    elif step.kind == "proposal":
+        need(data["seats"] == step.sender, "its answer is not its sender's")
+        after = step.status.proposal
+        unchanged = after and after.model_copy(update={"agreed": proposal.agreed}) == proposal
+        need(unchanged if agrees else not after, "the proposal does not stand as it was answered")

@@ -1,0 +1,43 @@
+"""Delivers FOLDER/mail.eml to copies of FOLDER/club.db, each in a process that dies one statement later."""
+
+import os
+import shutil
+import sys
+from itertools import count
+from pathlib import Path
+
+from sqlalchemy import Engine, event
+
+from tests.club import Club
+
+KILLED = 9
+
+
+def deliver(source, name, statements):
+    folder = source / name
+    folder.mkdir()
+    shutil.copy(source / "club.db", folder)
+    club, seen = Club(folder), count()
+
+    def maybe_die(*args):
+        if next(seen) == statements:
+            os._exit(KILLED)
+
+    for moment in ("before_cursor_execute", "commit"):
+        event.listen(Engine, moment, maybe_die)
+    club.desk.deliver((source / "mail.eml").read_bytes())
+    club.close()
+
+
+def main(source):
+    deliver(source, "whole", -1)  # so that each fork finds the imports done
+    for statements in count():
+        if not (child := os.fork()):
+            deliver(source, f"killed-{statements}", statements)
+            os._exit(0)
+        if (status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])) != KILLED:
+            sys.exit(status)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
