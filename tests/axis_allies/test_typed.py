@@ -49,3 +49,9 @@ def test_past_a_limit_the_refusal_names_it(line, most):
     assert "past-limit" not in table.codes("USSR", line * most)
     last = table.refusal("USSR", line * 2000)[-1]
     assert (last.code, last.line.number, str(most) in last.reason) == ("past-limit", most + 1, True)
+
+
+def test_a_cash_figure_is_not_faulted_for_a_purchase_that_was_refused():
+    table = Table("USSR", board="start")
+    assert table.codes("USSR", "buy 9 inf, save 0") == ["cannot-afford"]
+    assert table.codes("USSR", "buy 7 inf, save 0") == ["check-failed"]

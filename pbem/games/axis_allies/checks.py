@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.orders import forms
@@ -55,7 +56,10 @@ def check_cash(play: Play) -> Iterator[Problem]:
             "save": ([had - cost for cost in total], f"This purchase leaves {had - total[0]} IPCs"),
         }[form.what]
         if form.amount not in right:
-            yield _mismatch(f"{reason}, not {form.amount}.", order.line)
+            # A refused purchase is missing from the total.
+            yield replace(
+                _mismatch(f"{reason}, not {form.amount}.", order.line), knock_on=form.what != "with"
+            )
 
 
 def _counts(force: forms.Force) -> Counter[str]:

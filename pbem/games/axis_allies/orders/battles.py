@@ -66,7 +66,7 @@ def defence_heading(context: Context, phrase: Phrase) -> bool:
         phrase.at = start
         return False
     phrase.example = "Defend Karelia: lose infantry, bomber, armor"
-    current, context.block = context.target, Block("", "broken")
+    current, context.block = context.target and context.latest_attack, Block("", "broken")
     if space or named:
         where = phrase.space_of(space) if space else phrase.place()
     elif word == "ool" and not anywhere and current:
@@ -117,7 +117,7 @@ def _which_battle(context: Context, phrase: Phrase) -> tuple[bool, str]:
     if space := _named(phrase):
         return is_attacking(context, space), space
     if block and block.role in ("attack", "raid", "defend", "broken"):
-        return block.role != "defend", block.space
+        return block.role != "defend", block.elsewhere or block.space
     if sender.battles:
         return sender.on_turn in sender.asked, _asked(context, phrase)
     if context.attacked and not context.fought:

@@ -1,24 +1,53 @@
 """Telling chat from what might be an order. In doubt it is an order, and is understood or queried."""
 
+import re
 from itertools import pairwise
 
 from pbem.games.axis_allies.orders.clauses import is_sa, starts_with_when
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.phrase import Phrase
-from pbem.games.axis_allies.orders.vocabulary import EVERYDAY, MISSPELT, ORDER_WORDS
+from pbem.games.axis_allies.orders.vocabulary import EVERYDAY, MISSPELT, ORDER_WORDS, SPANS
 from pbem.games.reading.problems import unreadable
 
 _FOR_UNITS = ("everything", "aircraft", "rest", "surviving", "raid")
 _FRAMING = ("#", "vs", "total", "research", "(", ":", "from", "to", "in", "all", "defaults")
+_WANTS_A_PAUSE = re.compile(
+    r"\b(stop|pause|wait|hold|let me know|tell me|check with me|get back to me)\b.* after .*\brounds?\b"
+)
+_TAKES_BACK = re.compile(
+    r"((actually|no|wait|oops) )*(scratch|scrap|disregard|never mind) (that|above|all)\b"
+)
+_TELEPHONE = re.compile(r"\d{3,} \d{4,}")
 
 
 def is_chat(context: Context, phrase: Phrase) -> bool:
     """No unit, arrow or leading order word, and not only counts and places."""
     if _names_units(phrase) or phrase.has(">") or _leads_with_an_order(context, phrase):
         return False
+    words = " ".join(term.text for term in phrase.rest if term.text[:1].isalnum())
+    _query_second_thoughts(context, words)
+    if _TELEPHONE.search(words) or _is_an_address(context, phrase):
+        return True
     if phrase.count("unknown"):
         return not _may_be_misspelt(context, phrase)
     return not _is_shorthand(context, phrase)
+
+
+def _query_second_thoughts(context: Context, words: str) -> None:
+    """As chat, these would let the dice roll on orders that the player has just qualified."""
+    if context.attacked and not context.fought and _WANTS_A_PAUSE.search(words):
+        fix = f"If so, write: Battle {context.latest_attack}: ask me. If it is chat, start it with Say:"
+        raise unreadable("unreadable", "This may ask me to pause a battle between rounds.", fix)
+    if (context.visited or context.section) and _TAKES_BACK.match(words):
+        fix = "Delete this line, and any order that you no longer mean."
+        raise unreadable("unreadable", "This may take back an order above it.", fix)
+
+
+def _is_an_address(context: Context, phrase: Phrase) -> bool:
+    """ "Berlin, Germany" names one place twice, so it is no route."""
+    if [term.word or term.kind for term in phrase.rest] != ["place", ",", "place"] or context.block:
+        return False
+    return not set(phrase.peek().spaces).isdisjoint(phrase.peek(2).spaces)
 
 
 def _names_units(phrase: Phrase) -> bool:
@@ -69,6 +98,7 @@ def _may_be_misspelt(context: Context, phrase: Phrase) -> bool:
     if not one_slip:
         return False
     is_a_route = phrase.has("from", "to", "via", "#") and places + phrase.has("#") > 1
+    counted = [word for word in counted if word.removesuffix("s") not in SPANS]
     if is_a_route or (counted and (places or context.section)):
         return True
     if meant := MISSPELT.nearest(" ".join(term.text for term in phrase.rest), 80):

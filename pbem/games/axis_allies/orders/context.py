@@ -34,6 +34,8 @@ class Block:
 
     space: str  # empty for anywhere, and for a name that could not be read
     role: str  # "attack", "raid", "defend", "from", "to", "bare" or "broken"
+    # A line under it has since attacked here instead, and the clauses that follow are for that.
+    elsewhere: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,7 @@ class Context:
 
     @property
     def latest_attack(self) -> str:
-        return self.target or "".join(self.attacked[-1:])
+        return (self.block.elsewhere if self.block else "") or self.target or "".join(self.attacked[-1:])
 
     @property
     def defending(self) -> bool:

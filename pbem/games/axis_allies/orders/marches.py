@@ -31,7 +31,12 @@ def phase_of(context: Context, attacks: bool) -> tuple[str, bool]:
 def note_arrival(context: Context, phase: str, spaces: Sequence[str]) -> None:
     context.visited += tuple(spaces[-1:])
     if phase == "combat":
-        context.attacked += tuple(space for space in spaces if context.is_unfriendly(space))
+        attacked = tuple(space for space in spaces if context.is_unfriendly(space))
+        context.attacked += attacked
+        if attacked and context.block and (target := context.target):
+            # A fight offshore is part of the landing that heads it.
+            part_of_it = target in attacked or attacked[-1] in coasts(context.book, target)
+            context.block = replace(context.block, elsewhere="" if part_of_it else attacked[-1])
 
 
 class March:

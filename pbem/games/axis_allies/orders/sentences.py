@@ -140,7 +140,7 @@ def _under_section(context: Context, phrase: Phrase) -> None:
     is_a_route = (
         places > 1 and phrase.has("to", ">", "-") and (phrase.has("from") or not phrase.has("in", ","))
     )
-    is_a_move = moving or is_a_route
+    is_a_move = moving or is_a_route or _has_a_leg(phrase)
     left_over = phrase.has("rest") and not moving
     about_research = phrase.has("research") or (section == "research" and not phrase.has("save"))
     if about_research and not places and not phrase.count("unit") and section != "buy":
@@ -157,6 +157,14 @@ def _under_section(context: Context, phrase: Phrase) -> None:
         moves.voyage_line(context, phrase)
     else:
         moves.move_line(context, phrase)
+
+
+def _has_a_leg(phrase: Phrase) -> bool:
+    """ "Kar -> Ukr", which no purchase or placement has in it."""
+    shapes = [term.word or term.kind for term in phrase.rest]
+    return any(
+        shapes[at : at + 3] == ["place", link, "place"] for at in range(len(shapes)) for link in (">", "to")
+    )
 
 
 def _is_bare_placement(context: Context, phrase: Phrase) -> bool:

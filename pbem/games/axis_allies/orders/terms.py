@@ -124,8 +124,9 @@ def _may_run_on(word: str, after: str) -> bool:
 def _name_in(book: Rulebook, words: tuple[str, ...]) -> tuple[int, Term]:
     if not words[0][0].isalnum():
         return 1, Term("word", "", word=_SIGNS.get(words[0], words[0]))
-    word, unit = WORDS.exact(words, 0), book.kind_names.exact(words, 0)
-    power = book.power_names.exact(words, 0)
+    own = words[: _next_place(book, words)]
+    word, unit = WORDS.exact(own, 0), book.kind_names.exact(own, 0)
+    power = book.power_names.exact(own, 0)
     place, spare = _place(book, words, 0, plain_word=bool(word[1]), initials=not unit[1])
     end = max(word[0], unit[0], power[0], place[0])
     courtesy = COURTESIES.exact(words, 0)[0]
@@ -139,6 +140,12 @@ def _name_in(book: Rulebook, words: tuple[str, ...]) -> tuple[int, Term]:
     return end, Term(
         kind, "", 0, "".join(said[:1]), 0, units, spaces, spare if spaces else (), "".join(powers[:1])
     )
+
+
+def _next_place(book: Rulebook, words: Sequence[str]) -> int:
+    """The letter in "inf S Africa" or "attack S Europe" starts a name, and makes no plural."""
+    letters = (at for at, word in enumerate(words) if at and len(word) == 1 and word.isalpha())
+    return next((at for at in letters if book.space_names.shortened(words, at)[0] > at + 1), len(words))
 
 
 def _place(

@@ -132,6 +132,8 @@ HEDGES = frozenset(
     {"unless", "except", "but", "or", "maybe", "instead", "until", "without", "cancel", "ignore"}
 )
 """Prose that may change the order beside it, so it cannot."""
+SPANS = frozenset({"minute", "hour", "day", "night", "week", "month", "year"})
+"""What chat counts."""
 ORDINALS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5}
 ZONE_WORDS = Names({"sz": ["sea zone", "zone", "waters"]})
 

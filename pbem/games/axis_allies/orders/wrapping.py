@@ -58,6 +58,9 @@ def hear_pieces(
         before, text = latest, f"{text} {following.strip()}"
         latest = hear(context, Line(at + 1, text), trying)
         if latest.chat:
+            # Prose that is cut short can look like an order: "We take no / responsibility".
+            if before.problems and following[0].islower() and _width(line, following) > _USUAL:
+                best, end = latest, after + 1
             break
         only_adds_chat = before.understood and len(latest.context.asides) > len(before.context.asides)
         if latest.understood and not (only_adds_chat and latest.context.said == before.context.said):
