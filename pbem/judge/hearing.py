@@ -120,18 +120,20 @@ class Hearing(Audience):
             raise illegal(
                 "paused", "The GM has paused the game.", "Send this again when it has been resumed."
             )
+        self._check_resend(orders)
+
+    def _check_resend(self, orders: tuple[Order, ...]) -> None:
+        """Sending again makes a new Message-ID. That must not roll again, nor act again unremarked."""
+        table, voice = self.table, self.voice
         wanted = [(order.seat, order.text) for order in orders]
-        for step in map(
-            table.at, range(max(voice.step, table.step.step - _RESEND_WINDOW) + 1, table.step.step + 1)
-        ):
-            acts = (
-                step.acts
-                if step.throw and step.kind == "orders" and tuple(step.sender) == voice.seats
-                else []
-            )
-            if any(
-                [(order.seat, order.text) for order in table.orders(act.orders)] == wanted for act in acts
-            ):
+        latest = table.step.step
+        for step in map(table.at, range(max(voice.step, latest - _RESEND_WINDOW) + 1, latest + 1)):
+            if step.kind != "orders" or tuple(step.sender) != voice.seats:
+                continue
+            given = ([(order.seat, order.text) for order in table.orders(act.orders)] for act in step.acts)
+            same = wanted in given
+            self.repeats = step.step if same and step.events else 0
+            if same and step.throw:
                 reason = f"Step {step.step} rolled for these very orders, after the mail that you answer."
                 fix = "If you do mean to give them a second time, send them in reply to this mail."
                 raise Refused([Problem("late", reason, fix, fault=Fault.LATE, line=orders[0].line)])

@@ -39,12 +39,15 @@ class Audience:
     def __init__(self, post: Post, table: Table, voice: Voice) -> None:
         self.post, self.table, self.voice = post, table, voice
         self.chat: list[str] = []
+        self.repeats = 0  # the step that had the very same orders
         self.clerk = Clerk(post, table, voice.member, self.reply)
 
     def reply(self, template: str, **details: Any) -> None:
         voice = self.voice
         if voice.member:
             unread = {"chat": self.chat, "attachments": voice.attachments, "in_quote": voice.in_quote}
+            if self.repeats and template in ("report", "receipt"):
+                details["repeats"] = self.repeats
             self.post.to_member(
                 voice.member, template, self.table.row.step, voice.message_id, unread=unread, **details
             )

@@ -62,6 +62,18 @@ def test_after_a_die_the_game_is_held_for_those_orders_and_those_dice(club, monk
     assert club.show()["turn"] == "Germany"
 
 
+def test_a_ruling_ends_a_hold_and_everyone_is_told(club, monkeypatch):
+    club.new()
+    with monkeypatch.context() as patch:
+        patch.setattr("pbem.judge.clerk.record", broken)
+        club.reply(USSR, ATTACK)
+    letters = club.reply(GM, "Ruling:\nNo change\nReason: the attack cannot be judged")
+    assert all("on hold" in words_of(letters[address]) for address in FIVE.values())
+    assert (club.restart(), club.rolls()) == ({}, [])
+    club.reply(USSR, "End turn")
+    assert club.show()["turn"] == "Germany"
+
+
 def test_when_the_disk_fails_the_mail_waits_and_then_rolls_the_same_dice(club, monkeypatch, drawn):
     def full(*args, **options):
         raise StoreTrouble("the disk is full")
