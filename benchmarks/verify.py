@@ -1,15 +1,15 @@
 """How long `pbem verify` takes on a game of 20 rounds: python -m benchmarks.verify"""
 
-import random
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from unittest.mock import patch
+
+import pytest
 
 from pbem.judge.table import Table, find_game
-from tests.audit.games import play
+from tests.audit.games import fix_seed, play
 from tests.club import Club
 
 ROUNDS = 20
@@ -21,7 +21,8 @@ SEEDS = range(1, 30)
 def long_game(folder: Path, seed: int) -> list[str]:
     """Its export, or nothing if somebody won too soon."""
     club = Club(folder / str(seed))
-    with patch("secrets.token_bytes", random.Random(seed).randbytes):
+    with pytest.MonkeyPatch.context() as patch:
+        fix_seed(patch, seed)
         club.new()
     play(club, seed, mails=5000, rounds=ROUNDS)
     with club.store.reading() as session:

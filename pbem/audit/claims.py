@@ -24,7 +24,9 @@ def check_claims(step: Step, last: Step, seats: list[str]) -> None:
 
 
 def _check_sender(step: Step, last: Step, seats: list[str]) -> None:
-    named = {*step.sender, *(seat for act in step.acts for person in act.people for seat in person)}
+    people = [person for act in step.acts for person in act.people]
+    need(all(len(set(person)) > 1 for person in people), "it lists seats held together that are not several")
+    named = {*step.sender, *(seat for person in people for seat in person)}
     need(named <= set(seats), "it names a seat that the game does not have")
     ordering = {order.seat for order in step.sealed}
     need(ordering <= {*seats, GM}, "it seals an order for a seat that the game does not have")

@@ -1,4 +1,4 @@
-"""Delivers FOLDER/mail.eml to copies of FOLDER/club.db, each in a process that dies one statement later."""
+"""Delivers FOLDER/mail.eml to copies of FOLDER/club.db, each in a process that dies one write later."""
 
 import os
 import shutil
@@ -19,8 +19,9 @@ def deliver(source, name, statements):
     shutil.copy(source / "club.db", folder)
     club, seen = Club(folder), count()
 
-    def maybe_die(*args):
-        if next(seen) == statements:
+    def maybe_die(connection, cursor=None, statement="COMMIT", *rest):
+        # To die before a read leaves the same file as to die before the next write.
+        if not statement.startswith("SELECT") and next(seen) == statements:
             os._exit(KILLED)
 
     for moment in ("before_cursor_execute", "commit"):

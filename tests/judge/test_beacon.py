@@ -12,6 +12,7 @@ from pbem.dice.beacon import QUICKNET_KEY, Beacon, BeaconTrouble, is_genuine
 from pbem.dice.source import Purpose
 from pbem.games.axis_allies.game import AxisAllies
 from pbem.judge.table import find_game
+from tests.audit.games import fix_seed
 from tests.beacon import LoopbackBeacon
 from tests.club import FIVE, GERMANY, GM, HOST, JUDGE, UK, USSR, Club, html_of, text_of, words_of
 from tests.test_daemon import Host, Reader
@@ -25,8 +26,9 @@ REAL = {
 
 
 @pytest.fixture
-def club(tmp_path):
+def club(tmp_path, monkeypatch):
     """Whatever game it has played must verify."""
+    fix_seed(monkeypatch)
     with LoopbackBeacon(lambda: club.now) as beacon:
         club = Club(tmp_path, beacon=beacon.settings)
         club.beacon = beacon

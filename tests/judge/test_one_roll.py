@@ -94,7 +94,7 @@ def test_nothing_that_players_receive_holds_or_leads_to_a_later_link(club):
     assert not guesses & {*later, seed.hex()}
 
 
-def test_a_kill_at_any_statement_or_commit_gives_the_same_dice_once(club, tmp_path):
+def test_a_kill_at_any_write_or_commit_gives_the_same_dice_once(club, tmp_path):
     club.new()
     raw = club.draft(USSR, ATTACK)
     club.close()
@@ -113,5 +113,5 @@ def test_a_kill_at_any_statement_or_commit_gives_the_same_dice_once(club, tmp_pa
         survivor.close()
     club.open()
     club.desk.deliver(raw)
-    assert (len(outcomes) > 20, steps_at_the_kill, bool(club.rolls())) == (True, {1, 2}, True)
+    assert (len(outcomes) > 10, steps_at_the_kill, bool(club.rolls())) == (True, {1, 2}, True)
     assert outcomes == [([entry.hash for entry in club.journal()], 6)] * len(outcomes)
