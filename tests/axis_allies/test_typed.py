@@ -55,3 +55,7 @@ def test_a_cash_figure_is_not_faulted_for_a_purchase_that_was_refused():
     table = Table("USSR", board="start")
     assert table.codes("USSR", "buy 9 inf, save 0") == ["cannot-afford"]
     assert table.codes("USSR", "buy 7 inf, save 0") == ["check-failed"]
+
+
+def test_units_sent_to_a_complex_below_a_purchase_are_not_taken_for_more_of_it():
+    assert Table("USSR", board="start").codes("USSR", "buy 4 inf\n2 inf to Karelia") == ["ambiguous"]

@@ -55,6 +55,7 @@ class Context:
     bought: bool
     speaker: str = ""
     section: str = ""
+    one_line_purchase: bool = False  # "buy 4 inf", which heads the lines below only loosely
     block: Block | None = None
     condition: Condition | None = None
     last_condition: Condition | None = None

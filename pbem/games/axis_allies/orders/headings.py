@@ -48,6 +48,7 @@ def read_phase(context: Context, phrase: Phrase) -> bool:
         close_open_condition(context)
     context.head(word)
     phrase.skip(":", "-", "=", ".")
+    context.one_line_purchase = word == "buy" and bool(phrase.count("unit")) and not phrase.count("place")
     if word == "buy" and declined:
         context.say(forms.Buy(()))
     elif word in ("combat", "noncombat", "place") and phrase.ends_after(1):

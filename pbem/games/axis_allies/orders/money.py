@@ -138,11 +138,16 @@ def _to_place(context: Context, phrase: Phrase, before: Force) -> Force:
 def _site(context: Context, phrase: Phrase, force: Force) -> str:
     """With no space named, any complex may be meant."""
     book = context.book
-    sites = [
-        site for kind, stats in book.kinds.items() if stats.produces for site in context.spaces_with(kind)
-    ]
-    if _are_ships(context, force):
-        sites = [zone for site in sites for zone in coasts(book, site)]
-    if not sites or not phrase.done or any(book.kinds[group.kind].produces for group in force):
+    found = sites(context, _are_ships(context, force))
+    if not found or not phrase.done or any(book.kinds[group.kind].produces for group in force):
         raise phrase.puzzled("the name of a space")
-    return phrase.doubts.settle(f"site {phrase.peek(-1).at}", "where to place them", sites)
+    return phrase.doubts.settle(f"site {phrase.peek(-1).at}", "where to place them", found)
+
+
+def sites(context: Context, at_sea: bool) -> list[str]:
+    """The sender's complexes, or the zones off them."""
+    book = context.book
+    lands = [
+        land for kind, stats in book.kinds.items() if stats.produces for land in context.spaces_with(kind)
+    ]
+    return [zone for land in lands for zone in coasts(book, land)] if at_sea else lands

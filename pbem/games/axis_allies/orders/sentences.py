@@ -140,7 +140,7 @@ def _under_section(context: Context, phrase: Phrase) -> None:
     is_a_route = (
         places > 1 and phrase.has("to", ">", "-") and (phrase.has("from") or not phrase.has("in", ","))
     )
-    is_a_move = moving or is_a_route or _has_a_leg(phrase)
+    is_a_move = moving or is_a_route or _has_a_leg(phrase) or _leaves_the_purchase(context, phrase)
     left_over = phrase.has("rest") and not moving
     about_research = phrase.has("research") or (section == "research" and not phrase.has("save"))
     if about_research and not places and not phrase.count("unit") and section != "buy":
@@ -151,7 +151,14 @@ def _under_section(context: Context, phrase: Phrase) -> None:
         money.read_placement(context, phrase)
     elif left_over or (not moving and _is_bare_placement(context, phrase)):
         money.read_placement(context, phrase, floating=True)
-    elif phrase.has("rocket"):
+    else:
+        _move(context, phrase)
+
+
+def _move(context: Context, phrase: Phrase) -> None:
+    if context.section == "buy":
+        context.section = ""  # so that "bomber to UK" on the next line buys nothing
+    if phrase.has("rocket"):
         rocket_line(context, phrase)
     elif is_voyage(phrase):
         moves.voyage_line(context, phrase)
@@ -165,6 +172,21 @@ def _has_a_leg(phrase: Phrase) -> bool:
     return any(
         shapes[at : at + 3] == ["place", link, "place"] for at in range(len(shapes)) for link in (">", "to")
     )
+
+
+def _leaves_the_purchase(context: Context, phrase: Phrase) -> bool:
+    """ "5 inf to Ukr" under "buy 4 inf" buys nothing more. Raises Refused if it might."""
+    places = [term for term in phrase.rest if term.kind == "place"]
+    if context.section != "buy" or not context.one_line_purchase or phrase.at or len(places) != 1:
+        return False
+    if not phrase.has("to", ">") or phrase.has("rest", *_ONLY_IN_MOVES):
+        return False
+    if set(places[0].spaces).isdisjoint(
+        money.sites(context, at_sea=False) + money.sites(context, at_sea=True)
+    ):
+        return True
+    reason = "This could buy more units, place those above, or move some."
+    raise ambiguous("ambiguous", reason, "Start the line with Buy: or Place: or say where they come from.")
 
 
 def _is_bare_placement(context: Context, phrase: Phrase) -> bool:

@@ -69,6 +69,8 @@ def _reword(terms: list[Term]) -> None:
     if last.kind == "unit" and is_only_a_place(second) and third.kind == "number":
         if fourth.word not in ("#", "round"):  # "5 Caucasus inf"
             terms[-3:-1] = second, third
+    elif last.kind == "unit" and second.kind == "number" and third.text in ("take", "takes"):
+        del terms[-3]  # "take 2 inf to Karelia" is no attack
     elif second.word == "vs" and is_only_a_place(last):  # "against Ukraine"
         terms[-2] = second._replace(word="attack")
     elif second.word == "to" and last.word in ("attack", "buy", "place", "raid", "land", "retreat"):

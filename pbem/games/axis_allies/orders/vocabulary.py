@@ -23,7 +23,8 @@ _SPELLINGS = {
     "anywhere": "everywhere",
     "as": "playing as",
     # Whole orders
-    "end turn": "end of turn, end my turn, end the turn, turn over, turn ends, turn end, eot, i end my turn",
+    "end turn": "end of turn, end my turn, end the turn, end this turn, "
+    "turn over, turn ends, turn end, eot, i end my turn",
     "anyway": "anyhow",
     "done": "end, finished, pass, that's it, that's all",
     "undo": "",
@@ -117,7 +118,7 @@ _SPELLINGS = {
     "finally, is, are, has, have, of, for, it, going, gonna, want to, i'd like to, let's, "
     "standing, order, bring, "
     "them, unit, units, orders, move, moves, moving, send, sends, go, goes, fly, flies, march, marches, "
-    "walk, walks, new",
+    "walk, walks, new, this turn, this time",
 }
 
 WORDS = Names({word: filter(None, spellings.split(", ")) for word, spellings in _SPELLINGS.items()})
