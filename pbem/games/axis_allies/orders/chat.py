@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from pbem.games.axis_allies.orders.afterthoughts import query_afterthought
 from pbem.games.axis_allies.orders.clauses import is_sa, starts_with_when
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.phrase import Phrase
@@ -11,12 +12,6 @@ from pbem.games.reading.problems import unreadable
 
 _FOR_UNITS = ("everything", "aircraft", "rest", "surviving", "raid")
 _FRAMING = ("#", "vs", "total", "research", "(", ":", "from", "to", "in", "all", "defaults")
-_WANTS_A_PAUSE = re.compile(
-    r"\b(stop|pause|wait|hold|let me know|tell me|check with me|get back to me)\b.* after .*\brounds?\b"
-)
-_TAKES_BACK = re.compile(
-    r"((actually|no|wait|oops) )*(scratch|scrap|disregard|never mind) (that|above|all)\b"
-)
 _TELEPHONE = re.compile(r"\d{3,} \d{4,}")
 
 
@@ -25,22 +20,12 @@ def is_chat(context: Context, phrase: Phrase) -> bool:
     if _names_units(phrase) or phrase.has(">") or _leads_with_an_order(context, phrase):
         return False
     words = " ".join(term.text for term in phrase.rest if term.text[:1].isalnum())
-    _query_second_thoughts(context, words)
+    query_afterthought(context, phrase, words)
     if _TELEPHONE.search(words) or _is_an_address(context, phrase):
         return True
     if phrase.count("unknown"):
         return not _may_be_misspelt(context, phrase)
     return not _is_shorthand(context, phrase)
-
-
-def _query_second_thoughts(context: Context, words: str) -> None:
-    """As chat, these would let the dice roll on orders that the player has just qualified."""
-    if context.attacked and not context.fought and _WANTS_A_PAUSE.search(words):
-        fix = f"If so, write: Battle {context.latest_attack}: ask me. If it is chat, start it with Say:"
-        raise unreadable("unreadable", "This may ask me to pause a battle between rounds.", fix)
-    if (context.visited or context.section) and _TAKES_BACK.match(words):
-        fix = "Delete this line, and any order that you no longer mean."
-        raise unreadable("unreadable", "This may take back an order above it.", fix)
 
 
 def _is_an_address(context: Context, phrase: Phrase) -> bool:

@@ -141,7 +141,8 @@ def _under_section(context: Context, phrase: Phrase) -> None:
         places > 1 and phrase.has("to", ">", "-") and (phrase.has("from") or not phrase.has("in", ","))
     )
     is_a_move = moving or is_a_route or _has_a_leg(phrase) or _leaves_the_purchase(context, phrase)
-    left_over = phrase.has("rest") and not moving
+    all_bought = context.bought and phrase.peek().word == "all" and phrase.peek(1).word == "in"
+    left_over = (phrase.has("rest") or all_bought) and not moving
     about_research = phrase.has("research") or (section == "research" and not phrase.has("save"))
     if about_research and not places and not phrase.count("unit") and section != "buy":
         money.read_research(context, phrase)
