@@ -6,12 +6,17 @@ from collections.abc import Sequence
 from pbem.games.reading.problems import Fault, Line, Problem, Refused, illegal, unreadable
 from pbem.games.reading.words import listed
 from pbem.judge.petitions import Petition
-from pbem.judge.rulings import Written, prepare, read_ruling
+from pbem.judge.ruling_text import Written, read_ruling
+from pbem.judge.rulings import prepare
 from pbem.judge.table import Table
 from pbem.judge.voice import Audience, Voice
 from pbem.record import Proposal, Step
 
-_DISPUTE = re.compile(r"[\s:]*(?:rolls?)?[\s#]*(\d{1,9})\b[\s:,.-]*(.*)", re.IGNORECASE | re.DOTALL)
+# After a colon, a number with words behind it may be a count: "Dispute: 3 infantry are missing".
+_DISPUTE = re.compile(
+    r"(?!\s*:\s*\d+ +\w)[\s:]*(?:rolls?)?[\s#]*(\d{1,9})\b[\s:,.-]*(.*)", re.IGNORECASE | re.DOTALL
+)
+_A_ROLL = re.compile(r"\broll[\s#]{0,3}(\d{1,9})\b", re.IGNORECASE)
 _BY_AGREEMENT = "Agreed between the players."
 
 
@@ -96,14 +101,22 @@ def _open_proposal(table: Table, voice: Voice) -> Proposal:
     return proposal
 
 
+def _roll_in_dispute(text: str) -> tuple[int, str]:
+    if match := _DISPUTE.fullmatch(text):
+        return int(match[1]), match[2]
+    if len(named := set(_A_ROLL.findall(text))) == 1:
+        return int(named.pop()), text.lstrip(" :-")
+    fix = (
+        "Write it like: Dispute roll 57: your reason. If it is not about a roll, start the line with Say: "
+        "to tell the GM and everyone, or with Propose: to offer a correction."
+    )
+    raise unreadable("unreadable", "A dispute needs the number of one roll, so nobody has been told.", fix)
+
+
 def dispute(audience: Audience, body: Sequence[Line]) -> Step:
     table, voice = audience.table, audience.voice
     text = "\n".join(line.text for line in body)
-    if not (match := _DISPUTE.fullmatch(text)):
-        raise unreadable(
-            "unreadable", "A dispute names its roll.", "Write it like: Dispute roll 57: your reason"
-        )
-    number = int(match[1])
+    number, complaint = _roll_in_dispute(text)
     if not table.find_roll(number, table.step):
         reason = f"There is no roll {number}: the game has had {table.step.dice.rolls_made}."
         raise illegal("no-such-roll", reason, "Check the number in the report.")
@@ -113,7 +126,7 @@ def dispute(audience: Audience, body: Sequence[Line]) -> Step:
         raise illegal("motion-alone", "There are orders below this dispute.", "Send them in another mail.")
     notice = {
         "kind": "disputed",
-        "data": {"seats": list(voice.seats), "roll": number, "text": " ".join(match[2].split())},
+        "data": {"seats": list(voice.seats), "roll": number, "text": " ".join(complaint.split())},
     }
     disputed = sorted({*table.status.disputed, number})
     return audience.clerk.enter(Petition("dispute", voice.seats, notices=(notice,)), disputed=disputed)

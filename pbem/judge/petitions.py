@@ -72,11 +72,16 @@ def carry_out(bench: Bench, petition: Petition) -> None:
     """Raises DiceNeeded if the bench has no new dice to give."""
     lines = petition.lines
     closing = [line for line in lines if read_decree(line).verb == "end"]
+    lapsed: set[str] = set()
     for line in lines[: len(lines) - len(closing)]:
+        before = open_now(bench)
         bench.rule(line)
+        if read_decree(line).verb == "edit":
+            lapsed |= before - open_now(bench)
     if bench.went_back:
         _give_back(bench, _do_again(bench) if bench.replaying else bench.story())
-    if orders := petition.orders[len(lines) :]:
+    # With a question gone, play goes on as it would have after the answer.
+    if (orders := petition.orders[len(lines) :]) or (lapsed - open_now(bench) and not closing):
         submission = Submission(
             orders, bench.held, open_now(bench) if lines else petition.answers, petition.people
         )

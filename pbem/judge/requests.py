@@ -36,9 +36,24 @@ _REPLAY = re.compile(
 )
 _MOTION = re.compile(
     rf"{_LEAD}(?:(ruling|propose|proposal)[\s*_]{{0,4}}(?::|$|(?=add|remove|move|set|give|roll))[\s*_]*"
-    r"|(?:i )?(dispute)\b(?=[\s:#]*(?:roll|\d|$)))",
+    r"|(?:i )?(dispute)\b(?=[\s*_]*:|[\s:#]*(?:roll|\d|$)))",
     re.IGNORECASE,
 )
+_LOOSE_DISPUTE = re.compile(rf"{_LEAD}()(?:i (?:want to |wish to )?)?(dispute)\b", re.IGNORECASE)
+_NICETIES = r"thanks|thank you|cheers|sorry"
+_ANSWERS = {
+    "agree": (
+        r"(?:(?:i|we) )?(?:agreed?|accept(?:ed)?)(?: (?:to|with) (?:that|this|it|the proposal))?",
+        r"yes|yep|ok|okay|sure|of course|no (?:problem|worries|objections?)|go ahead|fair enough|"
+        rf"(?:that's |that is )?fine(?: (?:by|with) me)?|sounds (?:good|fair)|good catch|{_NICETIES}",
+    ),
+    "disagree": (
+        r"(?:(?:i|we) )?(?:disagree|(?:do not|don't|cannot|can't) (?:agree|accept)|reject(?:ed)?|declined?)"
+        r"(?: (?:to |with )?(?:that|this|it|the proposal))?",
+        rf"no|nope|no way|but|i'm afraid|{_NICETIES}",
+    ),
+}
+"""Each answer, and the words that can stand beside it. Any others might be a condition."""
 
 
 @dataclass
@@ -59,7 +74,9 @@ def find_requests(text: str, reading: Reading) -> Requests:
     loose = (*reading.chat, *(problem.line for problem in reading.problems if problem.line))
     for number in sorted({line.number for line in loose}):
         lines[number - 1] = _without_request(found, Line(number, lines[number - 1]))
-        if motion := _MOTION.match(lines[number - 1]):
+        # Beside orders, "I dispute that!" is only banter.
+        loosely = None if reading.orders else _LOOSE_DISPUTE.match(lines[number - 1])
+        if motion := _MOTION.match(lines[number - 1]) or loosely:
             rest = [lines[number - 1][motion.end() :], *lines[number:]]
             found.motion = (motion[1] or motion[2]).lower().replace("proposal", "propose")
             found.line = Line(number, lines[number - 1].strip())
@@ -81,6 +98,7 @@ def _without_request(found: Requests, line: Line) -> str:
     meant = _WORDS.meanings(" ".join(words)) or _WORDS.meanings(
         " ".join(w for w in words if w not in _POLITE)
     )
+    meant = meant or _answers(" ".join(words))
     if asked := _CHECK.match(typed):
         found.check, rest = True, _CHECK_WORDS.match(typed, asked.end())
         return typed[rest.end() if rest else asked.end() :]
@@ -95,6 +113,14 @@ def _without_request(found: Requests, line: Line) -> str:
     else:
         return typed
     return ""
+
+
+def _answers(words: str) -> tuple[str, ...]:
+    return tuple(
+        word
+        for word, (answer, beside) in _ANSWERS.items()
+        if re.fullmatch(f"(?:(?:{beside}) ){{0,3}}{answer}(?: (?:{beside})){{0,3}}", words)
+    )
 
 
 def _is_bare_check(text: str) -> bool:

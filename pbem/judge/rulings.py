@@ -1,8 +1,6 @@
-"""A ruling as the GM writes it, read and checked against the game before anything is done."""
+"""A ruling as the GM writes it, checked against the game before anything is done."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from pbem.dice.logged import no_new_dice
@@ -12,88 +10,28 @@ from pbem.games.stepping import vet
 from pbem.judge.bench import Bench
 from pbem.judge.decrees import SEQUENCE, Decree, read_decree
 from pbem.judge.petitions import Petition, numbered, open_now
+from pbem.judge.ruling_text import Written, is_courtesy
+from pbem.judge.ruling_text import read_ruling as read_ruling
+from pbem.judge.shorthand import spelt_out
 from pbem.judge.table import Table
 
 MOST_LINES = 100
-_MARKS = r"[\s*_\u2022-]{0,20}"
-_REASON = re.compile(rf"{_MARKS}reasons?{_MARKS}:[\s*_]*(.*)", re.IGNORECASE)
-_ORDERS_FOR = re.compile(rf"{_MARKS}(orders for [^:]{{1,60}}):?(.*)", re.IGNORECASE)
-_VERBS = "add|remove|move|set|give|change|allow|skip|pause|resume|end|reopen|roll|turn|switch|option|take|put"
-_STARTS = re.compile(rf"{_MARKS}(?:\d{{1,2}}[.)] )?((?:{_VERBS})\b.*)", re.IGNORECASE)
-_NEXT = re.compile(rf"(?<=[;.])\s+(?=(?:{_VERBS}|orders for)\b|reason ?:)", re.IGNORECASE)
-_WRAPPED = 60
-
-
-@dataclass
-class Written:
-    lines: list[Line] = field(default_factory=list)
-    orders: dict[int, str] = field(default_factory=dict)  # the lines under "Orders for", by number
-    reasons: list[str] = field(default_factory=list)
-    chat: list[Line] = field(default_factory=list)
-
-
-def read_ruling(table: Table, lines: Sequence[Line]) -> Written:
-    """Sorts the lines under `Ruling:` into the ruling itself, orders for a seat, and the reason."""
-    written, under, above = Written(), "", ""
-    for number, typed in ((line.number, line.text) for line in lines):
-        wrapped = len(above) + len("".join(typed.split()[:1])) >= _WRAPPED and bool(typed.strip())
-        pieces = [typed] if under == "orders" or _REASON.match(typed) else _NEXT.split(typed)
-        for text in pieces:
-            under = _sort(table, written, Line(number, text.strip()), under, wrapped)
-        above = typed
-    return written
-
-
-def _sort(table: Table, written: Written, line: Line, under: str, wrapped: bool) -> str:
-    """Files one line, and says what the next stands under."""
-    text = line.text
-    if match := _REASON.match(text):
-        written.reasons.append(match[1].strip())
-        return "reason"
-    if match := _ORDERS_FOR.match(text):
-        written.lines.append(Line(line.number, match[1]))
-        written.orders[line.number] = f"As {match[1][len('orders for') :].strip()}: {match[2]}"
-        return "orders"
-    if under == "orders":
-        written.orders[line.number] = text
-        return under
-    command = _STARTS.match(text)
-    if not any(map(str.isalnum, text)):
-        return ""
-    if under == "reason" and not (command and text[0].isupper() and written.reasons[-1]):
-        written.reasons[-1] = f"{written.reasons[-1]} {text}".strip()
-    elif under == "line" and wrapped and not command:
-        written.lines[-1] = Line(written.lines[-1].number, f"{written.lines[-1].text} {text}")
-    elif command or not _is_chat(table, text):
-        written.lines.append(Line(line.number, command[1] if command else text))
-        return "line"
-    else:
-        written.chat.append(line)
-    return under
-
-
-def _is_chat(table: Table, text: str) -> bool:
-    """A line that names a number, a seat or a unit may be a ruling with a slip in it."""
-    try:
-        if read_decree(text).verb != "edit":
-            return False
-    except Refused:
-        return False
-    words = re.findall(r"\w+", text)
-    named = len(words) > 2 and any(word.isdecimal() or word in table.game.seats for word in words)
-    return not named and bool(table.game.read(text, table.state, table.game.seats).chat)
 
 
 def prepare(table: Table, written: Written, sender: Sequence[str], reason: str = "") -> Petition:
-    """Raises Refused with every problem. No die is rolled, and none can lead to a refusal later."""
+    """Raises Refused with every problem. No die is rolled, and none can lead to a refusal later.
+
+    `reason` is one that comes apart from the lines, as at the console.
+    """
     bench = Bench(table, table.step, no_new_dice)
-    decrees, problems = _decrees(written)
-    problems += _form_problems(written, [decree for decree, _ in decrees], reason)
+    decrees, problems = _decrees(table, written)
+    problems += written.problems
+    problems += _form_problems(written, [decree for decree, _, _ in decrees], reason)
     lines: list[str] = []
     seats: dict[str, str] = {}
-    for decree, line in decrees:
+    for decree, text, line in decrees:
         try:
-            lines.append(bench.rule(line.text))
+            lines.append(bench.rule(text))
         except Refused as refusal:
             problems += [problem.on(line) for problem in refusal.problems]
         else:
@@ -105,16 +43,20 @@ def prepare(table: Table, written: Written, sender: Sequence[str], reason: str =
     if seats and not problems:
         orders = _orders(bench, written, seats, table)
     if problems:
-        raise Refused(sorted(problems, key=lambda problem: problem.line.number if problem.line else 0))
+        raise Refused(
+            sorted(dict.fromkeys(problems), key=lambda problem: problem.line.number if problem.line else 0)
+        )
     given = numbered(orders, table.step.step + 1, lines)
-    return Petition("ruling", tuple(sender), given, people=table.people, reason=reason or written.reasons[0])
+    why = "; ".join(filter(None, [reason, *written.reasons]))
+    return Petition("ruling", tuple(sender), given, people=table.people, reason=why)
 
 
-def _decrees(written: Written) -> tuple[list[tuple[Decree, Line]], list[Problem]]:
+def _decrees(table: Table, written: Written) -> tuple[list[tuple[Decree, str, Line]], list[Problem]]:
     decrees, problems = [], []
     for line in written.lines[:MOST_LINES]:
         try:
-            decrees.append((read_decree(line.text), line))
+            texts = spelt_out(table, line.text) if read_decree(line.text).verb == "edit" else [line.text]
+            decrees += [(read_decree(text), text, line) for text in texts]
         except Refused as refusal:
             problems += [problem.on(line) for problem in refusal.problems]
     return sorted(decrees, key=lambda entry: SEQUENCE.index(entry[0].verb)), problems
@@ -125,7 +67,7 @@ def _form_problems(written: Written, decrees: Sequence[Decree], reason: str) -> 
     checks = (
         (not written.lines, "empty-ruling", "There is no ruling here.", "Write its lines under Ruling:"),
         (
-            len(written.lines) > MOST_LINES,
+            max(len(written.lines), len(decrees)) > MOST_LINES,
             "past-limit",
             f"A ruling has up to {MOST_LINES} lines.",
             "Split it.",
@@ -137,7 +79,7 @@ def _form_problems(written: Written, decrees: Sequence[Decree], reason: str) -> 
             "Add a line that starts with Reason:",
         ),
         (
-            len(written.reasons) > 1,
+            written.headed_reasons > 1,
             "two-reasons",
             "A ruling has one reason.",
             "Join them, or send two rulings.",
@@ -175,6 +117,16 @@ def _orders(bench: Bench, written: Written, seats: dict[str, str], table: Table)
         awaited = [decision for decision in game.decisions(state) if decision.awaited]
         text = "\n".join(f"As {seat}:\n{d.default}" for d in awaited for seat in d.seats if seat in seats)
     reading: Reading = game.read(text, state, list(seats))
+    if strays := [line for line in reading.chat if not is_courtesy(table, line.text)]:
+        why, fix = "I could not read this as an order.", "Mend it, or leave it out."
+        raise Refused(
+            [
+                *(Problem("unreadable", why, fix, fault=Fault.UNREADABLE, line=line) for line in strays),
+                *reading.problems,
+            ]
+        )
+    if reading.said:
+        raise illegal("motion-alone", "Say: cannot be part of a ruling.", "Put those words in the reason.")
     written.chat += reading.chat
     if not (reading.orders or reading.problems):
         raise illegal("no-orders", "I found no orders for that seat.", "Write them on the lines below.")

@@ -26,10 +26,26 @@ def open_decisions(position: Position) -> list[Decision]:
     if position.state.winner:
         return []
     question, battle = position.turn.question, position.turn.battle
-    if not question:
+    if not question or has_lapsed(position):
         return [_turn(position, awaited=True)]
     asked = _after_round(position, battle, question) if battle else _defence(position, question)
     return [asked, _turn(position, awaited=False)]
+
+
+def has_lapsed(position: Position) -> bool:
+    """Whether a ruling has left the open question with no battle to be about."""
+    question, battle = position.turn.question, position.turn.battle
+    if not question:
+        return False
+    if not battle:
+        return not _to_defend(position, question)
+    attackers, defenders = position.attackers(battle.space), position.defenders(battle.space)
+    present = {unit.owner for unit in (*attackers, *defenders)}
+    return not (attackers and defenders) or present.isdisjoint(question.seats)
+
+
+def _to_defend(position: Position, question: Question) -> list[str]:
+    return [s for s in battles_ahead(position) if set(question.seats) & set(tactics.leaders(position, s))]
 
 
 def _turn(position: Position, awaited: bool) -> Decision:
@@ -69,7 +85,7 @@ def _defender_choices(position: Position, space: str) -> Iterator[Choice]:
 
 
 def _defence(position: Position, question: Question) -> Decision:
-    spaces = [s for s in battles_ahead(position) if set(question.seats) & set(tactics.leaders(position, s))]
+    spaces = _to_defend(position, question)
     choices = [Choice("defaults", "your standing orders, then the usual ones")]
     for space in spaces:
         there = [seat for seat in question.seats if seat in tactics.leaders(position, space)]

@@ -6,7 +6,7 @@ from functools import partial
 
 from pbem.dice.source import Dice, NoDice
 from pbem.games.axis_allies import cases, hooks, setup, state, turn, view
-from pbem.games.axis_allies.decisions import open_decisions, question_id, turn_id
+from pbem.games.axis_allies.decisions import has_lapsed, open_decisions, question_id, turn_id
 from pbem.games.axis_allies.edits import edit
 from pbem.games.axis_allies.intake import take_orders
 from pbem.games.axis_allies.orders.reader import read_canonical
@@ -88,6 +88,8 @@ class AxisAllies:
     ) -> tuple[Play, list[Given], list[Problem]]:
         play = Play(self.book, state, dice, submission.people)
         play.rolled, play.recorded = submission.repeated, submission.notes
+        if has_lapsed(play):
+            play.turn.question = None
         held = [Given(order, self._form(order.text)) for order in submission.held]
         new = [Given(order, self._form(order.text)) for order in submission.orders]
         return play, new, take_orders(play, held, new, submission.answers)

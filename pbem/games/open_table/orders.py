@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pbem.games.protocol import Order, Reading
 from pbem.games.reading.names import Names
 from pbem.games.reading.problems import Line, Problem, Refused, ambiguous, illegal, unreadable
-from pbem.games.reading.words import listed, said
+from pbem.games.reading.words import NUMBER_WORDS, listed, said
 
 MOST_DICE = 100
 MOST_SIDES = 1000
@@ -20,6 +20,18 @@ SEALED = "Sealed: "
 _BULLET = re.compile(r"(?:[-*\u2022]|\d{1,3}[.)])\s+")
 _DICE = r"(\d{0,9}) ?d ?(\d{1,9})(?: ?([-+\u2212\u2013]) ?(\d{1,9}))?"
 _ROLL = re.compile(rf"roll\b:? ?{_DICE}(?: ?[:,]| for\b:?|$) ?(.*)", re.IGNORECASE)
+_COUNT = "|".join([r"\d{1,9}", "an?", *NUMBER_WORDS])
+_IN_WORDS = re.compile(
+    rf"roll\b:? (?:(?P<count>{_COUNT}) )?(?:(?:(?P<sides>{_COUNT})[ -]sided )?(?:die|dice)\b"
+    r"|d(?P<d>\d{1,9})\b)",
+    re.IGNORECASE,
+)
+_UNMARKED = re.compile(rf"roll\b:? ?{_DICE} (?=[^\W\d])(.*)", re.IGNORECASE)
+_ARITHMETIC = re.compile(
+    r"\b(?:\d*d\d+|x ?\d+|plus|minus|times|twice|thrice|each|drop|keep|highest|lowest|best|worst|re-?roll|"
+    r"explod\w+|(?:dis)?advantage|for)\b|^(?:and|or|with|x)\b|[-+] ?\d",
+    re.IGNORECASE,
+)
 _MIGHT_ROLL = re.compile(r"roll\b|.*\b\d{0,9}d\d{1,9}\b", re.IGNORECASE)
 _SEALED = re.compile(r"(?:seal|sealed|secret)(?: orders?)? ?(?::(.*)|$)", re.IGNORECASE)
 _END = re.compile(r"end(?: of)?(?: sealed)?(?: orders?)?\.?", re.IGNORECASE)
@@ -41,8 +53,31 @@ class LabelledRoll:
         return f"roll {self.dice} for {self.label}"
 
 
+def _number(word: str) -> int:
+    return int(word) if word.isdecimal() else NUMBER_WORDS.get(word.lower(), 1)
+
+
+def _in_figures(text: str) -> str:
+    """From "three six-sided dice" to 3d6. The table does not know its game, so it has no usual die."""
+    if not (match := _IN_WORDS.match(text)):
+        return text
+    count, rest = _number(match["count"] or "1"), text[match.end() :]
+    if not (sides := match["sides"] or match["d"]):
+        fix = f"For six sides, write: roll {count}d6{rest or ' for ...'}"
+        raise ambiguous("which-dice", "That does not say how many sides the dice have.", fix)
+    if not match["count"] and match[0].lower().endswith("dice"):
+        raise ambiguous("which-dice", "That does not say how many dice.", f"Write it like: {EXAMPLE}")
+    return f"roll {count}d{_number(sides)}{rest}"
+
+
+def _as_roll(text: str) -> re.Match[str] | None:
+    """With no "for", the words after the dice are their purpose, unless they might change the roll."""
+    unmarked = _UNMARKED.fullmatch(text)
+    return _ROLL.fullmatch(text) or (unmarked if unmarked and not _ARITHMETIC.search(unmarked[5]) else None)
+
+
 def read_roll(text: str) -> LabelledRoll:
-    if not (match := _ROLL.fullmatch(text)):
+    if not (match := _as_roll(_in_figures(text))):
         raise unreadable("unreadable", "I could not read this as a roll.", f"Write it like: {EXAMPLE}")
     count, sides, label = int(match[1] or 1), int(match[2]), match[5].strip()
     if not label:

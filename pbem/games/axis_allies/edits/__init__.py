@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pbem.games.axis_allies.edits import spaces, units
 from pbem.games.axis_allies.edits.treasury import edit_cash, edit_technology
+from pbem.games.axis_allies.edits.wordings import usual_words
 from pbem.games.axis_allies.orders.phrase import Doubts, Phrase
 from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.play import Play
@@ -27,7 +28,7 @@ _VERBS: dict[str, Callable[[Play, Phrase], str]] = {
 
 def edit(play: Play, text: str) -> str:
     """Applies one line, and gives it in canonical words. Raises Refused."""
-    words = " ".join(tokens(text.rstrip(" .;")))
+    words = usual_words(" ".join(tokens(text.rstrip(" .;"))))
     if line := edit_cash(play, words) or edit_technology(play, words):
         return line
     verb, _, rest = words.partition(" ")

@@ -59,10 +59,33 @@ def arrive(play: Play, unit: Unit) -> None:
         play.state.update(unit, unit._replace(fought=True, done=not flies, moved_in="combat"))
 
 
-def remove(play: Play, phrase: Phrase) -> str:
-    force = phrase.exact_force()
+def _all_of(play: Play, phrase: Phrase) -> tuple[Force, str]:
+    """Counted out, so that the report says just what went."""
+    phrase.skip("all")
+    owner = phrase.step().power if phrase.peek().power else ""
+    kinds = phrase.step().units if phrase.peek().units else ()
+    if not kinds and not phrase.take("everything"):
+        phrase.take_prose("units", "forces", "pieces")
     phrase.need("from", "in")
     space = phrase.place()
+    there = [u for u in play.state.at(space) if owner in ("", u.owner) and (not kinds or u.kind in kinds)]
+    if not there:
+        raise illegal("no-units", f"There are no such units in {space}.", "Check it against the position.")
+    counts = Counter((unit.kind, unit.owner) for unit in there)
+    force = tuple(Group(kind, count, power) for (kind, power), count in counts.items())
+    if len(kinds) != 1 and (kinds or not all(play.stats(unit).fights for unit in there)):
+        reason = f"I cannot tell whether that means all of these: {forms.spell(force)}."
+        raise ambiguous("ambiguous", reason, "Name those that go, with their counts.")
+    return force, space
+
+
+def remove(play: Play, phrase: Phrase) -> str:
+    if phrase.peek().word in ("all", "everything"):
+        force, space = _all_of(play, phrase)
+    else:
+        force = phrase.exact_force()
+        phrase.need("from", "in")
+        space = phrase.place()
     for group in (force := _owned(play, force, space)):
         play.state.remove(_pick(play, group, space))
     return f"Remove {forms.spell(force)} from {space}"
