@@ -1,5 +1,6 @@
 """Commands that settle disputes: replay, export, verify, and the GM's rulings."""
 
+import gc
 import logging
 import re
 from pathlib import Path
@@ -78,6 +79,7 @@ def verify(
     heads = ["".join(each.split()).lower() for each in head or []]
     if not all(re.fullmatch("[0-9a-f]{64}", each) for each in heads):
         raise typer.BadParameter("give all 64 characters from the foot of a report", param_hint="--head")
+    gc.set_threshold(100_000)  # the record stays in memory, and sweeping it often takes a third of the time
     try:
         heads += [found for report in mail or [] for found in heads_in(report)]
         findings = check(record_lines(file), heads)

@@ -156,16 +156,16 @@ class State:
 
 _STATE_FIELDS, _TURN_FIELDS = (attrgetter(*(each.name for each in fields(kind))) for kind in (State, Turn))
 _STATE = TypeAdapter(State)
+_BLANK = tuple(Unit._field_defaults.get(name, ...) for name in Unit._fields)
 
 
 def dump(state: State) -> Data:
     data: Data = _STATE.dump_python(state, mode="json", exclude={"stacks", "undo"}, exclude_defaults=True)
-    blank = Unit._field_defaults
     data["units"] = [
         {
             name: list(value) if isinstance(value, tuple) else value
-            for name, value in unit._asdict().items()
-            if name not in blank or value != blank[name]
+            for name, value, blank in zip(Unit._fields, unit, _BLANK, strict=True)
+            if value != blank
         }
         for unit in state.units()
     ]
