@@ -12,7 +12,8 @@ from pbem.judge.hearing import Hearing
 from pbem.judge.identity import TurnedAway, identify
 from pbem.judge.petitions import Petition
 from pbem.judge.post import Post
-from pbem.judge.rulings import prepare, read_ruling
+from pbem.judge.ruling_text import read_ruling
+from pbem.judge.rulings import prepare
 from pbem.judge.table import Table
 from pbem.judge.tickets import without_keys
 from pbem.judge.voice import Deferred, Voice

@@ -51,6 +51,15 @@ def _sides_to_ask(table: Table, seats: Sequence[str]) -> set[str]:
     return set() if not ours else others if len(ours) > 1 else others - ours
 
 
+def must_answer(table: Table, seats: Sequence[str]) -> bool:
+    """Whether the open proposal waits for the holder of these seats."""
+    proposal = table.status.proposal
+    if not proposal or list(seats) == proposal.seats:
+        return False
+    waited_for = _sides_to_ask(table, proposal.seats) - set(proposal.agreed)
+    return not waited_for.isdisjoint(map(table.game.side, seats))
+
+
 def propose(audience: Audience, ruling: Petition) -> Step:
     seats = list(audience.voice.seats)
     proposal = Proposal(

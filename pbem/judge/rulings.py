@@ -11,7 +11,6 @@ from pbem.judge.bench import Bench
 from pbem.judge.decrees import SEQUENCE, Decree, read_decree
 from pbem.judge.petitions import Petition, numbered, open_now
 from pbem.judge.ruling_text import Written, is_courtesy
-from pbem.judge.ruling_text import read_ruling as read_ruling
 from pbem.judge.shorthand import spelt_out
 from pbem.judge.table import Table
 

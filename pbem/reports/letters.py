@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from pbem.audit.export import export_lines
 from pbem.audit.replay import NoSuchRoll, replays
 from pbem.judge.changes import changes
+from pbem.judge.motions import must_answer
 from pbem.judge.table import Table
 from pbem.judge.tickets import Ticket
 from pbem.mail.addresses import tagged
@@ -134,5 +135,6 @@ def seen_by(table: Table, seats: list[str]) -> dict[str, Any]:
         "private": [event for event in table.entry.private if set(event["audience"]) & set(seats)],
         "awaited": awaited,
         "mine": [decision for decision in awaited if set(decision.seats) & set(seats)],
+        "must_answer": must_answer(table, seats),
         "view": table.game.view(table.state, seats),
     }
