@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -24,6 +24,7 @@ class Rendered(NamedTuple):
     html: str
 
 
+@lru_cache(maxsize=512)  # every player's copy of a report has the same lines
 def _fill(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> str:
     """A count stays on the same line as what it counts."""
     glued = _COUNT.sub("\\1\0", text)

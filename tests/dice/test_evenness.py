@@ -34,7 +34,7 @@ def is_even(faces, sides, together=1):
     return sum((seen[cell] - expected) ** 2 / expected for cell in cells) < CRITICAL[len(cells) - 1]
 
 
-@pytest.mark.parametrize(("count", "sides"), [(1_000_000, 6), (500_000, 8), (500_000, 10)])
+@pytest.mark.parametrize(("count", "sides"), [(1_000_000, 6), (1_000_000, 8), (1_000_000, 10)])
 def test_the_dice_are_even_and_the_same_dice_loaded_are_not(count, sides):
     """One test, so that parallel workers do not each throw them again."""
     faces = throw(count, sides)
