@@ -53,7 +53,3 @@ class LoggedDice:
             )
         )
         return Roll(number, purpose, sides, tuple(faces))
-
-    @property
-    def drew_new(self) -> bool:
-        return any(roll.kept < len(roll.faces) for roll in self.log)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pbem.audit.verify import verify
 from pbem.dice import chain
 from tests.audit.commands import commands_in
 from tests.club import GERMANY, GM, JAPAN, UK, USSR, words_of
@@ -10,14 +9,6 @@ from tests.club import GERMANY, GM, JAPAN, UK, USSR, words_of
 FIRST = "Add 1 USSR infantry to Karelia"
 SECOND = "Add 1 Germany infantry to Libya"
 LONG = "the set-up was copied wrongly from the printed chart last week"
-
-
-@pytest.fixture
-def game(club):
-    club.new()
-    yield club
-    findings = verify(club.export())
-    assert findings.passed, findings.wrong
 
 
 @pytest.fixture

@@ -9,14 +9,6 @@ EVERYONE = {*FIVE.values(), GM}
 ATTACK = "Combat: 5 infantry from Caucasus to Ukraine\nBattle Ukraine: retreat after round 1"
 
 
-@pytest.fixture
-def game(club):
-    club.new()
-    yield club
-    findings = verify(club.export())
-    assert findings.passed, findings.wrong
-
-
 def units(game, space):
     return game.show()["units"].get(space, {})
 

@@ -7,6 +7,7 @@ from pbem.games.axis_allies.orders.afterthoughts import query_afterthought
 from pbem.games.axis_allies.orders.clauses import is_sa, starts_with_when
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.orders.terms import shapes
 from pbem.games.axis_allies.orders.vocabulary import EVERYDAY, MISSPELT, ORDER_WORDS, SPANS
 from pbem.games.reading.problems import unreadable
 
@@ -30,7 +31,7 @@ def is_chat(context: Context, phrase: Phrase) -> bool:
 
 def _is_an_address(context: Context, phrase: Phrase) -> bool:
     """ "Berlin, Germany" names one place twice, so it is no route."""
-    if [term.word or term.kind for term in phrase.rest] != ["place", ",", "place"] or context.block:
+    if shapes(phrase.rest) != ["place", ",", "place"] or context.block:
         return False
     return not set(phrase.peek().spaces).isdisjoint(phrase.peek(2).spaces)
 

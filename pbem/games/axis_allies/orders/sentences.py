@@ -11,7 +11,7 @@ from pbem.games.axis_allies.orders.cutting import LEGS, sentences
 from pbem.games.axis_allies.orders.phrase import Doubts, Phrase
 from pbem.games.axis_allies.orders.puzzles import hedged
 from pbem.games.axis_allies.orders.rockets import rocket_line
-from pbem.games.axis_allies.orders.terms import END, Term, is_only_a_place
+from pbem.games.axis_allies.orders.terms import END, Term, is_only_a_place, shapes
 from pbem.games.axis_allies.orders.vocabulary import HEDGES, ORDER_WORDS
 from pbem.games.axis_allies.orders.voyages import is_voyage
 from pbem.games.reading.problems import ambiguous, unreadable
@@ -169,9 +169,9 @@ def _move(context: Context, phrase: Phrase) -> None:
 
 def _has_a_leg(phrase: Phrase) -> bool:
     """ "Kar -> Ukr", which no purchase or placement has in it."""
-    shapes = [term.word or term.kind for term in phrase.rest]
+    words = shapes(phrase.rest)
     return any(
-        shapes[at : at + 3] == ["place", link, "place"] for at in range(len(shapes)) for link in (">", "to")
+        words[at : at + 3] == ["place", link, "place"] for at in range(len(words)) for link in (">", "to")
     )
 
 

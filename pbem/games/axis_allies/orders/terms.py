@@ -79,6 +79,11 @@ def _reword(terms: list[Term]) -> None:
         terms[-3:-2] = third._replace(word="defend"), third._replace(word="anywhere")
 
 
+def shapes(terms: Sequence[Term]) -> list[str]:
+    """Such as ["number", "unit", "from", "place"]."""
+    return [term.word or term.kind for term in terms]
+
+
 def is_only_a_place(term: Term) -> bool:
     """As "Germany" and "UK" are not."""
     return term.kind == "place" and not term.power

@@ -6,7 +6,7 @@ from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.cutting import LEGS
 from pbem.games.axis_allies.orders.lines import BULLET, Heard, hear, terms_of
 from pbem.games.axis_allies.orders.phrase import Key
-from pbem.games.axis_allies.orders.terms import END, Term
+from pbem.games.axis_allies.orders.terms import END, Term, shapes
 from pbem.games.reading.problems import Line
 from pbem.games.reading.words import said
 
@@ -118,5 +118,5 @@ def _stands_alone(context: Context, first: Term, text: str) -> bool:
 
 def _is_whole_move(terms: Sequence[Term]) -> bool:
     """The commonest line of all need not be read twice to know that it starts an order."""
-    words = [term.word or term.kind for term in terms]
+    words = shapes(terms)
     return words[:2] == ["number", "unit"] and "from" in words and "to" in words and ";" not in words
