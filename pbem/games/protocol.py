@@ -48,6 +48,7 @@ class Reading:
     chat: tuple[Line, ...] = ()  # taken as small talk; the sender is told, nobody else
     said: tuple[str, ...] = ()  # under `Say:`, for everyone
     game: str = ""  # the name or number of the game, if a title gives one
+    questions: tuple[Line, ...] = ()  # they ask the game something, and order nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +152,9 @@ class Game(Protocol[S]):
     def preview(self, text: str, state: S, seats: Sequence[str], held: Sequence[Order]) -> Preview:
         """At any time, out of turn too. `held` is the sender's own orders, and nobody else's."""
 
+    def answer(self, state: S, question: str, seats: Sequence[str], held: Sequence[Order]) -> Event:
+        """One of a reading's questions. `held` is the sender's own orders. Raises Refused."""
+
     def apply(self, state: S, submission: Submission, dice: Dice) -> Outcome[S]:
         """Raises Refused only before the first die; after it, what does not fit is handed back."""
 
@@ -195,8 +199,11 @@ class Game(Protocol[S]):
     def unmet(self, state: S, expect: Data) -> Sequence[str]:
         """How the position differs from what a case file expects. Raises BadSetup."""
 
-    def view(self, state: S, seats: Sequence[str]) -> Data:
-        """What the game's templates show to the holder of `seats`."""
+    def view(self, state: S) -> Data:
+        """What the game's templates show of the position."""
+
+    def recap(self, state: S, earlier: Sequence[Event], latest: Sequence[Event]) -> Data:
+        """What reports and maps make of a step's public events, and of those before it in the same turn."""
 
     def sample(self, state: S, seat: str) -> str:
         """A legal first mail for the seat, to teach from."""

@@ -17,12 +17,24 @@ from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.preview import account, skip_to
 from pbem.games.axis_allies.primer import sample_turns
+from pbem.games.axis_allies.recap import recap
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.stakes import stakes
 from pbem.games.axis_allies.state import State
 from pbem.games.axis_allies.understanding import understand
-from pbem.games.protocol import BadSetup, Data, Decision, Order, Outcome, Preview, Reading, Stakes, Submission
-from pbem.games.reading.problems import Problem, Refused, worth_telling
+from pbem.games.protocol import (
+    BadSetup,
+    Data,
+    Decision,
+    Event,
+    Order,
+    Outcome,
+    Preview,
+    Reading,
+    Stakes,
+    Submission,
+)
+from pbem.games.reading.problems import Problem, Refused, unreadable, worth_telling
 
 
 class AxisAllies:
@@ -73,6 +85,9 @@ class AxisAllies:
         play, new, _ = self._begin(state, self._in_time(state, reading.orders, held), NoDice())
         events = tuple(account(play, new, problems))
         return Preview(reading, worth_telling([*reading.problems, *problems]), events, supposed)
+
+    def answer(self, state: State, question: str, seats: Sequence[str], held: Sequence[Order]) -> Event:
+        raise unreadable("no-odds", "I cannot work out these odds.", "Leave this line out.")
 
     def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
         play, new, problems = self._begin(state, submission, dice)
@@ -144,8 +159,11 @@ class AxisAllies:
         position = Position(self.book, state)
         return list(cases.unmet(position, view.waiting_for(position), expect))
 
-    def view(self, state: State, seats: Sequence[str]) -> Data:
+    def view(self, state: State) -> Data:
         return view.view(Position(self.book, state))
+
+    def recap(self, state: State, earlier: Sequence[Event], latest: Sequence[Event]) -> Data:
+        return recap(Position(self.book, state), earlier, latest)
 
     def sample(self, state: State, seat: str) -> str:
         position = Position(self.book, state.copy())

@@ -57,6 +57,10 @@ class OpenTable:
         reading = self.read(text, state, seats)
         return Preview(reading, reading.problems)
 
+    def answer(self, state: State, question: str, seats: Sequence[str], held: Sequence[Order]) -> Event:
+        reason = "An open table does not know the rules of your game, so it cannot work out odds."
+        raise unreadable("no-odds", reason, f"It rolls dice, as in: {EXAMPLE}")
+
     def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
         if problems := self.foresee(state, submission):
             raise Refused(problems)
@@ -174,8 +178,11 @@ class OpenTable:
             if (value or None) != found[key]
         ]
 
-    def view(self, state: State, seats: Sequence[str]) -> Data:
+    def view(self, state: State) -> Data:
         return self.summary(state) | {"title": self.title, "sealed": list(state.sealed)}
+
+    def recap(self, state: State, earlier: Sequence[Event], latest: Sequence[Event]) -> Data:
+        return {}
 
     def sample(self, state: State, seat: str) -> str:
         return f"{EXAMPLE}\n{SEALED}First Army marches on Lille"

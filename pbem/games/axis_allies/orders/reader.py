@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.asking import after_odds, is_question
 from pbem.games.axis_allies.orders.context import Context, Sender
 from pbem.games.axis_allies.orders.lines import Heard
 from pbem.games.axis_allies.orders.phrase import Doubts, Key
@@ -27,6 +28,8 @@ class Mail:
 
     heard: list[Heard] = field(default_factory=list)
     speech: list[str] = field(default_factory=list)
+    questions: list[Line] = field(default_factory=list)
+    remarks: list[Line] = field(default_factory=list)  # chat about the odds
 
     def reading(self) -> Reading:
         spoken = [(each, heard.line) for heard in self.heard for each in heard.context.said]
@@ -38,14 +41,15 @@ class Mail:
             Order(each.seat, forms.canonical(each.form), line) for each, line in in_sequence(spoken)
         )
         used = {n - 1 for n, heard in enumerate(self.heard) if heard.context.said}
-        chat: list[Line] = []
+        chat = list(self.remarks)
         for n, heard in enumerate(self.heard):
             if heard.chat or (heard.lone_place and n not in used):
                 chat.append(heard.line)
             elif not heard.problems:
                 chat += [Line(heard.line.number, f"... {aside}") for aside in heard.context.asides]
         game = self.heard[-1].context.game if self.heard else ""
-        return Reading(orders, problems, tuple(chat), tuple(self.speech), game)
+        chat.sort(key=lambda line: line.number)
+        return Reading(orders, problems, tuple(chat), tuple(self.speech), game, tuple(self.questions))
 
 
 def _is_only_a_heading(form: forms.Form) -> bool:
@@ -61,6 +65,10 @@ def read_mail(book: Rulebook, text: str, sender: Sender, trying: Mapping[Key, st
             pieces = rest_of_speech(context, lines, at)
             mail.speech += filter(None, [" ".join([speech, *pieces]).strip()])
             at += 1 + len(pieces)
+        elif after_odds(lines[at]) is not None:
+            line = Line(at + 1, lines[at].strip())
+            (mail.questions if is_question(book, line.text) else mail.remarks).append(line)
+            at += 1
         elif any(map(str.isalnum, lines[at])):
             heard, at = hear_pieces(context, lines, at, trying)
             mail.heard.append(heard := _recordable(heard))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from pbem.games.axis_allies.orders.asking import is_question
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.cutting import LEGS
 from pbem.games.axis_allies.orders.lines import BULLET, Heard, hear, terms_of
@@ -33,6 +34,7 @@ def rest_of_speech(context: Context, lines: Sequence[str], at: int) -> list[str]
             _width(lines[after - 1], following) <= _USUAL
             or not following.strip()
             or said(following) is not None
+            or is_question(context.book, following)
         ):
             break
         heard = hear(context, Line(0, following), {})
@@ -70,7 +72,9 @@ def hear_pieces(
 
 def _may_carry_on(latest: Heard, line: str, following: str) -> bool:
     context, width = latest.context, _width(line, following)
-    starts_afresh = not following.strip() or said(following) is not None
+    starts_afresh = (
+        not following.strip() or said(following) is not None or is_question(context.book, following)
+    )
     if starts_afresh or max(len(line), len(following)) > _WIDEST or _is_an_item(line, following):
         return False
     last, first = (END, *terms_of(context, line))[-1], (*terms_of(context, following), END)[0]
