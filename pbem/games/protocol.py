@@ -62,6 +62,16 @@ class Preview:
 
 
 @dataclass(frozen=True, slots=True)
+class Forces:
+    """One side of a battle that is on no board, in the words that somebody typed."""
+
+    units: str
+    loses: str = ""
+    technologies: tuple[str, ...] = ()
+    bombard: int = 0  # ships that fire a support shot
+
+
+@dataclass(frozen=True, slots=True)
 class Submission:
     """One mail's orders, and what else a game needs to carry them out."""
 
@@ -154,6 +164,9 @@ class Game(Protocol[S]):
 
     def answer(self, state: S, question: str, seats: Sequence[str], held: Sequence[Order]) -> Event:
         """One of a reading's questions. `held` is the sender's own orders. Raises Refused."""
+
+    def odds(self, attackers: Forces, defenders: Forces) -> tuple[Data, Event]:
+        """Of a fight to the end: the figures for programs, and an answer for people. Raises Refused."""
 
     def apply(self, state: S, submission: Submission, dice: Dice) -> Outcome[S]:
         """Raises Refused only before the first die; after it, what does not fit is handed back."""

@@ -10,7 +10,10 @@ from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.landing import land_defenders, note_decks_owed
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import FOR_NOW, Play
-from pbem.games.axis_allies.state import Engagement
+from pbem.games.axis_allies.state import Battle, Engagement
+
+Onlooker = Callable[[Play, Battle], None]
+"""Is shown each battle of a dry run, as it stands before its dice."""
 
 
 def _pass_through(play: Play, engagement: Engagement) -> None:
@@ -41,7 +44,7 @@ def settle(play: Play) -> None:
             _strike_off(play, engagement)
 
 
-def suppose_success(play: Play, breakthroughs: bool = True) -> None:
+def suppose_success(play: Play, breakthroughs: bool = True, onlooker: Onlooker | None = None) -> None:
     """Settles the agenda as well as it could go, with no dice: every technology, and no losses."""
     play.turn.question = None
     while play.turn.agenda:
@@ -52,13 +55,14 @@ def suppose_success(play: Play, breakthroughs: bool = True) -> None:
         elif engagement.kind == "passing":
             capture(play, engagement.space)
         elif engagement.kind == "battle":
-            _suppose_won(play, engagement.space)
+            _suppose_won(play, engagement.space, onlooker)
         _strike_off(play, engagement)
 
 
-def _suppose_won(play: Play, space: str) -> None:
-    if not play.turn.battle:
-        battle.begin(play, space)
+def _suppose_won(play: Play, space: str, onlooker: Onlooker | None) -> None:
+    begun = play.turn.battle or battle.begin(play, space)
+    if onlooker:
+        onlooker(play, begun)
     in_doubt, before = bool(play.defenders(space)), play.state.copy()
     play.state.remove(unit for unit in play.enemies(space) if play.stats(unit).fights or unit.aboard)
     battle.take_ground(play, space)

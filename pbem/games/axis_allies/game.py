@@ -9,6 +9,8 @@ from pbem.games.axis_allies import cases, hooks, setup, state, turn, view
 from pbem.games.axis_allies.decisions import has_lapsed, open_decisions, question_id, turn_id
 from pbem.games.axis_allies.edits import edit
 from pbem.games.axis_allies.intake import take_orders
+from pbem.games.axis_allies.odds import answers
+from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.reader import read_canonical
 from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.orders.writer import write_orders
@@ -27,6 +29,7 @@ from pbem.games.protocol import (
     Data,
     Decision,
     Event,
+    Forces,
     Order,
     Outcome,
     Preview,
@@ -34,7 +37,7 @@ from pbem.games.protocol import (
     Stakes,
     Submission,
 )
-from pbem.games.reading.problems import Problem, Refused, unreadable, worth_telling
+from pbem.games.reading.problems import Problem, Refused, worth_telling
 
 
 class AxisAllies:
@@ -87,7 +90,13 @@ class AxisAllies:
         return Preview(reading, worth_telling([*reading.problems, *problems]), events, supposed)
 
     def answer(self, state: State, question: str, seats: Sequence[str], held: Sequence[Order]) -> Event:
-        raise unreadable("no-odds", "I cannot work out these odds.", "Leave this line out.")
+        play = Play(self.book, state, NoDice())
+        given = (Given(order, self._form(order.text)) for order in held if order.seat in seats)
+        play.secrets = [each for each in given if isinstance(each.form, forms.Attack | forms.Defend)]
+        return answers.by_mail(play, question, seats)
+
+    def odds(self, attackers: Forces, defenders: Forces) -> tuple[Data, Event]:
+        return answers.on_no_board(self.book, attackers, defenders)
 
     def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
         play, new, problems = self._begin(state, submission, dice)

@@ -31,6 +31,11 @@ class Rule:
     conflicts: frozenset[str] = frozenset()
     handlers: dict[object, Callable[..., Any]] = field(default_factory=dict)
 
+    @property
+    def title(self) -> str:
+        """A technology's summary starts with the name that the rules give it."""
+        return self.summary.partition(":")[0]
+
     def on(self, hook: "Hook[F]") -> Callable[[F], F]:
         def hang(handler: F) -> F:
             self.handlers[hook] = handler

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from pbem.games.axis_allies.agenda import suppose_success
+from pbem.games.axis_allies.combat.defence import announce_battles
 from pbem.games.axis_allies.movement import landing
+from pbem.games.axis_allies.odds.lookout import Lookout
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.phases import begin_turn
 from pbem.games.axis_allies.play import Given, Play
@@ -25,15 +28,23 @@ def skip_to(position: Position, power: str) -> None:
 
 
 def account(play: Play, new: Sequence[Given], certain: Sequence[Problem]) -> Iterator[Event]:
-    """Routes, cost and warnings. Research is taken to fail, so that prices and ranges are today's."""
+    """Routes, cost, odds and warnings. Research is taken to fail, so that prices and ranges are today's."""
     power = play.power
-    chancy = [problem for problem in rehearse(play, new, hopeful=False) if problem not in certain]
+    lookout = Lookout(play)
+    # A mail that only answers a question leads to battles that were declared before it.
+    declared = play.fork() if play.turn.agenda and new else None
+    chancy = [problem for problem in rehearse(play, new, False, lookout) if problem not in certain]
     written = {str(form) for _, form in new}
     for event in play.events:
         routed = event.kind == "order" and event.data["text"] not in written
         spent = event.kind == "cash" and event.data["reason"] in _SPENDING
         if routed or spent or event.kind in ("declared", "flew-home", "warning"):
             yield event
+    if declared and not lookout.battles:
+        announce_battles(declared)
+        yield from (event for event in declared.events if event.kind == "declared")
+        suppose_success(declared, False, lookout)
+    yield from (Event("odds", lookout.odds_or_limit(space), (power,)) for space in lookout.battles)
     notes = [
         f"Line {problem.line.number} works only with the right dice. {problem.message}"
         for problem in chancy

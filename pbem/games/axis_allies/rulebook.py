@@ -40,6 +40,7 @@ class Rulebook:
 
         self.space_names = Names({name: space.aliases for name, space in scenario.spaces.items()})
         self.power_names = Names({power.name: power.aliases for power in scenario.powers})
+        self.technology_names = Names({name: [rule.title] for name, rule in self.technologies.items()})
         self.kind_names = Names({kind: self._spellings(kind) for kind in self.kinds})
 
     def value(self, hook: hooks.Value[T, P], value: T, /, *args: P.args, **kwargs: P.kwargs) -> T:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.games.axis_allies.agenda import settle, suppose_success
+from pbem.games.axis_allies.agenda import Onlooker, settle, suppose_success
 from pbem.games.axis_allies.checks import check_treasury
 from pbem.games.axis_allies.combat.defence import announce_battles
 from pbem.games.axis_allies.intake import this_turn
@@ -50,7 +50,9 @@ def _acknowledge_secrets(play: Play, new: Sequence[Given]) -> None:
         play.events.append(Event("kept", {"text": text}, (kept[0].order.seat,)))
 
 
-def rehearse(play: Play, new: Sequence[Given], hopeful: bool = True) -> list[Problem]:
+def rehearse(
+    play: Play, new: Sequence[Given], hopeful: bool = True, onlooker: Onlooker | None = None
+) -> list[Problem]:
     """The problems that remain if every die goes the sender's way. No dice could mend those.
 
     Unless `hopeful`, research fails, and problems that luck might mend are given too.
@@ -63,7 +65,7 @@ def rehearse(play: Play, new: Sequence[Given], hopeful: bool = True) -> list[Pro
     while (play.queue or (play.turn.agenda and len(trail) > 1)) and not play.state.winner:
         if play.turn.agenda:
             announce_battles(play)
-            suppose_success(play, breakthroughs=hopeful)
+            suppose_success(play, hopeful, onlooker)
             lucky = True
             # What the next power can do depends on too much.
             play.queue = this_turn(play.queue)

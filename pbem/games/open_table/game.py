@@ -11,6 +11,7 @@ from pbem.games.protocol import (
     Data,
     Decision,
     Event,
+    Forces,
     Order,
     Outcome,
     Preview,
@@ -58,8 +59,10 @@ class OpenTable:
         return Preview(reading, reading.problems)
 
     def answer(self, state: State, question: str, seats: Sequence[str], held: Sequence[Order]) -> Event:
-        reason = "An open table does not know the rules of your game, so it cannot work out odds."
-        raise unreadable("no-odds", reason, f"It rolls dice, as in: {EXAMPLE}")
+        raise _no_odds()
+
+    def odds(self, attackers: Forces, defenders: Forces) -> tuple[Data, Event]:
+        raise _no_odds()
 
     def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
         if problems := self.foresee(state, submission):
@@ -192,6 +195,11 @@ class OpenTable:
 
     def load(self, data: Data) -> State:
         return State(data["round"], tuple(data["sealed"]))
+
+
+def _no_odds() -> Refused:
+    reason = "An open table does not know the rules of your game, so it cannot work out odds."
+    return unreadable("no-odds", reason, f"It rolls dice, as in: {EXAMPLE}")
 
 
 def _roll(order: Order, dice: Dice, turn: int) -> Event:

@@ -89,11 +89,11 @@ def _open(play: Play, space: str) -> Battle:
             defenders=tally(defenders),
             amphibious=battle.amphibious,
         )
-    anti_air_fire(play, _plan(play, battle), aircraft, space, "anti-air")
+    anti_air_fire(play, plan_for(play, battle), aircraft, space, "anti-air")
     return battle
 
 
-def _plan(play: Play, battle: Battle) -> FirePlan:
+def plan_for(play: Play, battle: Battle) -> FirePlan:
     space = battle.space
     named = tactics.defence_clause(play, battle.defenders, space, forms.Lose)
     usual = tactics.usual_defence(play, space, trapped=not retreats.escapes(play, space))
@@ -108,13 +108,13 @@ def _plan(play: Play, battle: Battle) -> FirePlan:
 
 
 def _fire(play: Play, battle: Battle) -> None:
-    plan = _plan(play, battle)
+    plan = plan_for(play, battle)
     sides = {"attacker": play.attackers(battle.space), "defender": play.defenders(battle.space)}
     other = {"attacker": "defender", "defender": "attacker"}
     live = [
         v
         for v in plan.volleys
-        if v.fires_in(battle.round) and shots(play, v, sides[v.side], sides[other[v.side]])
+        if v.fires_from(battle.round) and shots(play, v, sides[v.side], sides[other[v.side]])
     ]
     if not live:
         # Neither side can touch the other, which only changed unit values can bring about.
@@ -157,7 +157,9 @@ def _pause(play: Play, battle: Battle, question: Question) -> None:
 
 
 def _leaving(play: Play, battle: Battle) -> bool:
-    return retreats.may_retreat(play, battle) and retreats.wants_to_retreat(play, battle, _plan(play, battle))
+    return retreats.may_retreat(play, battle) and retreats.wants_to_retreat(
+        play, battle, plan_for(play, battle)
+    )
 
 
 def _retreat(play: Play, battle: Battle) -> None:

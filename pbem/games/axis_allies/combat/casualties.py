@@ -1,6 +1,7 @@
 """Which unit takes a hit (SE-10.3, SE-20.1, SE-20.2)."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from pbem.games.axis_allies.combat.plan import OrderOfLoss
 from pbem.games.axis_allies.position import Position
@@ -11,8 +12,18 @@ def can_hit(position: Position, targets: Targets, unit: Unit) -> bool:
     return targets in ("any", position.stats(unit).domain)
 
 
+class Count(NamedTuple):
+    """All that decides where a side's next hit falls."""
+
+    left: tuple[int, ...]  # in each rank
+    taken: tuple[int, ...]  # under each entry of the player's own list, where that has a limit
+
+
 class Casualties:
-    """One side's units in a battle, as hits fall on them."""
+    """One side's units in a battle, as hits fall on them.
+
+    Units that no order of loss can tell apart make a rank. The odds follow the counts alone, by `after_hit`.
+    """
 
     def __init__(
         self,
@@ -23,49 +34,77 @@ class Casualties:
     ) -> None:
         """`earlier` is the owner and kind of each unit already lost under this order."""
         self.position, self.order = position, order
-        self.standing = sorted(units, key=self._expendable)
+        alike: dict[tuple[tuple[int, ...], str], list[Unit]] = {}
+        for unit in sorted(units):
+            alike.setdefault((self._expendable(unit), unit.kind), []).append(unit)
+        self.ranks = [alike[key] for key in sorted(alike)]
+        self._domains = [position.stats(rank[0]).domain for rank in self.ranks]
+        self._usual = sorted(range(len(self.ranks)), key=lambda rank: self._place(self.ranks[rank][0]))
+        self._named = [
+            (n, rank)
+            for n, entry in enumerate(order.named)
+            for rank in self._usual
+            if entry.kind == self.ranks[rank][0].kind and entry.owner in ("", self.ranks[rank][0].owner)
+        ]
         self.marked: list[Unit] = []
-        self._taken = [0] * len(order.named)
+        taken = (0,) * len(order.named)
         for owner, kind in earlier:
-            self._count(owner, kind)
+            taken = self._counted(taken, owner, kind)
+        self.count = Count(tuple(map(len, self.ranks)), taken)
+
+    @property
+    def standing(self) -> list[Unit]:
+        left = self.count.left
+        return [unit for rank in self._usual if left[rank] for unit in self.ranks[rank][-left[rank] :]]
 
     def hit(self, targets: Targets) -> Unit | None:
         """None if the hit has no legal target, and is wasted."""
-        legal = [unit for unit in self.standing if can_hit(self.position, targets, unit)]
-        if self.order.keep_one_land_unit and len(legal) > 1:
-            troops = [unit for unit in legal if self.position.stats(unit).domain == "land"]
-            legal = [unit for unit in legal if unit not in troops] if len(troops) == 1 else legal
-        if not legal:
+        if (rank := self._chosen(self.count, targets)) is None:
             return None
-        named = (
-            unit for n in range(len(self._taken)) for unit in legal if self._fits(n, unit.owner, unit.kind)
-        )
-        victim = next(named, legal[0])
-        self._count(victim.owner, victim.kind)
-        self.standing.remove(victim)
-        self.marked.append(victim)
+        self.marked.append(victim := self.ranks[rank][-self.count.left[rank]])
+        self.count = self._without(self.count, rank)
         return victim
 
-    def _fits(self, n: int, owner: str, kind: str) -> bool:
-        entry = self.order.named[n]
-        return entry.kind == kind and entry.owner in ("", owner) and not 0 < entry.count <= self._taken[n]
+    def after_hit(self, count: Count, targets: Targets) -> Count:
+        rank = self._chosen(count, targets)
+        return count if rank is None else self._without(count, rank)
 
-    def _count(self, owner: str, kind: str) -> None:
-        for n in range(len(self._taken)):
-            if self._fits(n, owner, kind):
-                self._taken[n] += 1
-                return
+    def _chosen(self, count: Count, targets: Targets) -> int | None:
+        left, domains = count.left, self._domains
+        legal = [rank for rank in self._usual if left[rank] and targets in ("any", domains[rank])]
+        if self.order.keep_one_land_unit and len(legal) > 1:
+            troops = [rank for rank in legal if domains[rank] == "land"]
+            if sum(left[rank] for rank in troops) == 1:
+                legal.remove(troops[0])
+        for n, rank in self._named:
+            if rank in legal and not 0 < self.order.named[n].count <= count.taken[n]:
+                return rank
+        return legal[0] if legal else None
+
+    def _without(self, count: Count, rank: int) -> Count:
+        left, unit = count.left, self.ranks[rank][0]
+        fewer = (*left[:rank], left[rank] - 1, *left[rank + 1 :])
+        return Count(fewer, self._counted(count.taken, unit.owner, unit.kind))
+
+    def _counted(self, taken: tuple[int, ...], owner: str, kind: str) -> tuple[int, ...]:
+        for n, entry in enumerate(self.order.named):
+            if entry.kind == kind and entry.owner in ("", owner) and not 0 < entry.count <= taken[n]:
+                return (*taken[:n], taken[n] + 1, *taken[n + 1 :]) if entry.count > 0 else taken
+        return taken
+
+    def _place(self, unit: Unit) -> int:
+        """In the usual order. Kinds that it leaves out come last, the cheapest first."""
+        usual = self.order.usual
+        return usual.index(unit.kind) if unit.kind in usual else len(usual) + self.position.stats(unit).cost
 
     def _expendable(self, unit: Unit) -> tuple[int, ...]:
-        """By the usual order; then the emptiest ship, the weakest, and the aircraft with least range."""
-        position, usual = self.position, self.order.usual
+        """Within a kind: the emptiest ship, the weakest, and the aircraft with least range."""
+        position = self.position
         stats = position.stats(unit)
         riders = position.state.passengers(unit) if stats.domain == "sea" else []
         return (
-            usual.index(unit.kind) if unit.kind in usual else len(usual) + stats.cost,
             sum(position.stats(rider).cost for rider in riders),
             stats.defence,
             position.moves_left(unit) if stats.domain == "air" else 0,
             position.book.powers.index(unit.owner),
-            unit.id,
         )

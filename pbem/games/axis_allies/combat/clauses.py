@@ -32,8 +32,12 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
         fix = "Send units there under Combat:, or leave this out."
         raise illegal("no-battle", f"You have no battle to fight in {space}.", fix, "SE-10.1", knock_on=True)
     match order.clause:
-        case forms.Retreat(to=to):
+        case forms.Retreat(to=to, when=when):
             _check_retreat(play, space, to, cargo)
+            if when == "odds":
+                from pbem.games.axis_allies.odds.nerve import check_size
+
+                check_size(play, space)
         case forms.Stance(name="save air" | "save air at all costs"):
             _check_not_amphibious(play, space, cargo)
         case forms.Subs(withdraw=True, to=to):

@@ -6,12 +6,16 @@ Rules change the plan; a battle only rolls it.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import groupby
+from typing import NamedTuple
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.orders.forms import Force
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.state import Side
 from pbem.games.axis_allies.units import Targets, Unit
+
+SIDES = 6
 
 
 class Step(IntEnum):
@@ -35,7 +39,7 @@ class Volley:
     value: int
     dice: int = 1  # for each unit; a gun rolls this many for each aircraft
     targets: Targets = "any"
-    first_strike: bool = False  # its victims do not fire back
+    first_strike: bool = False  # it comes before all other fire, on either side, and its victims never reply
     repeat_on: int = 0  # a face that earns another die
     rounds: frozenset[int] | None = None  # None is every round
     offshore: int = 0  # how many fire, for ships that are not in the battle
@@ -43,6 +47,32 @@ class Volley:
 
     def fires_in(self, number: int) -> bool:
         return self.value > 0 and (self.rounds is None or number in self.rounds)
+
+    def fires_from(self, number: int) -> bool:
+        """In that round, or any later one."""
+        return any(self.fires_in(later) for later in self.rounds or [number] if later >= number)
+
+
+Pool = tuple[Volley, ...]
+"""Volleys that are rolled together. Most are rolled alone."""
+
+
+class Throw(NamedTuple):
+    """The dice of one pool."""
+
+    sure: int  # hits that need no die
+    dice: int
+    value: int
+    repeat_on: int
+
+
+def throw(firing: Sequence[tuple[Volley, int]]) -> Throw:
+    """For the volleys of a pool that have any shots, each with how many."""
+    lead, dice = firing[0]
+    if not lead.pool:
+        return Throw(0, dice, lead.value, lead.repeat_on)
+    sure, rest = divmod(sum(volley.value * count for volley, count in firing), SIDES)
+    return Throw(sure, int(rest > 0), rest, lead.repeat_on)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +87,23 @@ class FirePlan:
     space: str
     volleys: tuple[Volley, ...]
     losses: dict[Side, OrderOfLoss]
+
+    def guns(self, number: int) -> list[Volley]:
+        """They fire before that round, each at the aircraft that the one before has left."""
+        return [v for v in self.volleys if v.step == Step.ANTI_AIR and v.fires_in(number)]
+
+    def pools(self, number: int, side: Side, first_strike: bool) -> list[Pool]:
+        """A side's first strikes in that round, or the rest of its fire, in the order that it is rolled."""
+        volleys = (
+            v
+            for v in self.volleys
+            if v.step != Step.ANTI_AIR
+            and (v.side, v.first_strike) == (side, first_strike)
+            and v.fires_in(number)
+        )
+        return [
+            tuple(pool) for _, pool in groupby(volleys, lambda v: (v.pool, v.targets) if v.pool else id(v))
+        ]
 
 
 FIRST_ROUND = frozenset({1})

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.combat import tactics
 from pbem.games.axis_allies.combat.fire import casualties, shots
-from pbem.games.axis_allies.combat.plan import FirePlan, Step
+from pbem.games.axis_allies.combat.plan import FirePlan
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
@@ -116,13 +116,17 @@ def wants_to_retreat(play: Play, battle: Battle, plan: FirePlan) -> bool:
     return (usual or stance == "save air") and not on_surface(play, attackers)
 
 
-def _is_due(position: Position, battle: Battle, order: forms.Retreat) -> bool:
+def _is_due(play: Play, battle: Battle, order: forms.Retreat) -> bool:
     match order.when:
         case "round":
             return battle.round >= order.number
         case "attackers" | "defenders":
-            side = position.attackers if order.when == "attackers" else position.defenders
+            side = play.attackers if order.when == "attackers" else play.defenders
             return sum(order.kind in ("", unit.kind) for unit in side(battle.space)) <= order.number
+        case "odds":
+            from pbem.games.axis_allies.odds.nerve import odds_are_below
+
+            return odds_are_below(play, battle, order.number)
     return True
 
 
@@ -131,7 +135,7 @@ def _aircraft_at_risk(position: Position, battle: Battle, plan: FirePlan) -> boo
     attackers, defenders = position.attackers(battle.space), position.defenders(battle.space)
     worst = casualties(position, plan, "attacker", attackers, battle.space)
     for volley in plan.volleys:
-        if volley.step == Step.DEFENCE and volley.fires_in(battle.round + 1):
+        if volley.side == "defender" and volley.fires_in(battle.round + 1):
             for _ in range(shots(position, volley, defenders, attackers)):
                 worst.hit(volley.targets)
     return len(on_surface(position, worst.marked)) < len(worst.marked)

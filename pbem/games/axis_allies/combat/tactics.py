@@ -92,9 +92,11 @@ def usual_defence(position: Position, space: str, trapped: bool = False) -> tupl
     usual = position.book.scenario.losses
     kinds = usual.sea_defence if space in position.book.sea else usual.land_defence
     only_aircraft = all(position.stats(unit).domain == "air" for unit in position.attackers(space))
-    if trapped and only_aircraft:
-        return tuple(sorted(kinds, key=lambda kind: not position.book.kinds[kind].withdraws))
-    return kinds
+    return subs_first(position, kinds) if trapped and only_aircraft else kinds
+
+
+def subs_first(position: Position, kinds: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted(kinds, key=lambda kind: not position.book.kinds[kind].withdraws))
 
 
 def consulted(play: Play, battle: Battle) -> list[Given]:

@@ -3,7 +3,6 @@
 import re
 
 from pbem.games.axis_allies.play import Play
-from pbem.games.reading.names import Names
 from pbem.games.reading.problems import illegal
 from pbem.games.reading.words import listed
 
@@ -51,10 +50,9 @@ def edit_cash(play: Play, words: str) -> str:
 
 
 def edit_technology(play: Play, words: str) -> str:
-    known = Names({name: [rule.summary.partition(":")[0]] for name, rule in play.book.technologies.items()})
     for match in filter(None, (re.fullmatch(form, words) for form in _TECHNOLOGY)):
         typed = [] if match["names"] in ("none", "nothing") else re.split(r" , | and ", match["names"])
-        names = [name for each in typed for name in known.meanings(each)]
+        names = [name for each in typed for name in play.book.technology_names.meanings(each)]
         if len(names) < len(typed) and (match["verb"] == "set" or " tech" in words):
             raise illegal(
                 "no-such-technology",

@@ -6,6 +6,7 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.forms import AIRCRAFT, EVERYTHING, Group
 from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.orders.thresholds import is_about_odds, read_odds
 from pbem.games.axis_allies.orders.vocabulary import CLAUSE_WORDS
 from pbem.games.reading.problems import unreadable
 
@@ -64,13 +65,13 @@ def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) 
     found: list[forms.Clause] = []
     while not found or not phrase.done:
         phrase.skip(",", ".", "and", "then", ":", "-", "(", ")")
-        found.append(clause := _clause(context, phrase, attacking, space))
+        found.append(clause := read_clause(context, phrase, attacking, space))
         while isinstance(clause, forms.Retreat) and phrase.take_prose("or"):
             found.append(_retreat(phrase, forms.Retreat(clause.to), conditional=True))
     return found
 
 
-def _clause(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
+def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
     if fixed := phrase.take(*_FIXED):
         return _FIXED[fixed]
     if is_sa(phrase):
@@ -159,7 +160,7 @@ def _retreat(phrase: Phrase, order: forms.Retreat, conditional: bool = False) ->
             order = replace(order, to=phrase.place())
         elif not order.when and (phrase.take("after") or timed):
             order = replace(order, when="round", number=_round(phrase))
-        elif not order.when and phrase.take("if"):
+        elif not order.when and (phrase.take("if") or is_about_odds(phrase)):
             order = _retreat_if(phrase, order)
         elif conditional and not order.when:
             raise phrase.puzzled('"after" or "if"')
@@ -170,9 +171,8 @@ def _retreat(phrase: Phrase, order: forms.Retreat, conditional: bool = False) ->
 
 def _retreat_if(phrase: Phrase, order: forms.Retreat) -> forms.Retreat:
     phrase.example = "retreat if down to 3 units"
-    if phrase.take("odds"):
-        reason = "I cannot retreat on the odds."
-        raise unreadable("no-odds", reason, f"Give a round, or a number of units, as in: {phrase.example}")
+    if is_about_odds(phrase):
+        return replace(order, when="odds", number=read_odds(phrase))
     theirs = phrase.take("defenders", "attackers") == "defenders"
     theirs |= phrase.take_prose("he", "he's", "she", "she's", "they", "they're")
     phrase.skip("down to")

@@ -49,7 +49,7 @@ class _SoFar:
     @property
     def says_when(self) -> bool:
         """As "after round 2" and "if down to 3" do, before "retreat"."""
-        timed = self.has("round", "down to", "left", "or fewer", "fewer than")
+        timed = self.has("round", "down to", "left", "or fewer", "fewer than", "odds", "%")
         return (timed and not self.has("retreat")) or (self.has("strafe") and not self.is_a_move)
 
 

@@ -12,7 +12,7 @@ from pbem.games.axis_allies.orders.phrase import Doubts, Key
 from pbem.games.axis_allies.orders.sentences import read_line
 from pbem.games.axis_allies.orders.sequence import in_sequence
 from pbem.games.axis_allies.orders.terms import read_terms
-from pbem.games.axis_allies.orders.wrapping import hear_pieces, rest_of_speech
+from pbem.games.axis_allies.orders.wrapping import hear_pieces, rest_of_question, rest_of_speech
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.protocol import Order, Reading
 from pbem.games.reading.problems import Fault, Line, Problem, Refused
@@ -66,9 +66,10 @@ def read_mail(book: Rulebook, text: str, sender: Sender, trying: Mapping[Key, st
             mail.speech += filter(None, [" ".join([speech, *pieces]).strip()])
             at += 1 + len(pieces)
         elif after_odds(lines[at]) is not None:
-            line = Line(at + 1, lines[at].strip())
-            (mail.questions if is_question(book, line.text) else mail.remarks).append(line)
-            at += 1
+            asks = is_question(book, lines[at])
+            pieces = [lines[at].strip(), *(rest_of_question(context, lines, at) if asks else ())]
+            (mail.questions if asks else mail.remarks).append(Line(at + 1, " ".join(pieces)))
+            at += len(pieces)
         elif any(map(str.isalnum, lines[at])):
             heard, at = hear_pieces(context, lines, at, trying)
             mail.heard.append(heard := _recordable(heard))

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from pbem.games.axis_allies.orders.asking import is_question
+from pbem.games.axis_allies.orders.asking import after_odds, is_question
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.cutting import LEGS
 from pbem.games.axis_allies.orders.lines import BULLET, Heard, hear, terms_of
 from pbem.games.axis_allies.orders.phrase import Key
+from pbem.games.axis_allies.orders.questions import is_readable
 from pbem.games.axis_allies.orders.terms import END, Term, shapes
 from pbem.games.reading.problems import Line
 from pbem.games.reading.words import said
@@ -39,6 +40,34 @@ def rest_of_speech(context: Context, lines: Sequence[str], at: int) -> list[str]
             break
         heard = hear(context, Line(0, following), {})
         if heard.understood or (heard.problems and not following[0].islower()):
+            break
+        pieces.append(following.strip())
+    return pieces
+
+
+def rest_of_question(context: Context, lines: Sequence[str], at: int) -> list[str]:
+    """The rest of a long question about the odds. A line that could be an order is one, unless the
+    question is plainly cut short."""
+    pieces: list[str] = []
+    for after in range(at + 1, min(at + _MOST_PIECES, len(lines))):
+        line, following = lines[after - 1], lines[after]
+        if not following.strip() or said(following) is not None or after_odds(following) is not None:
+            break
+        last, first = (END, *terms_of(context, line))[-1], (*terms_of(context, following), END)[0]
+        full = _width(line, following) > _USUAL
+        leans = (
+            last.word in ("vs", "lose", "bombard", *_JOINING) or first.word == "vs" or first.word in _JOINING
+        )
+        mid_order = leans or last.kind == "number"
+        if (
+            last.word == "?"
+            or _is_an_item(line, following)
+            or not (full or last.word in ("vs", ",") or first.word == "vs")
+        ):
+            break
+        if not mid_order and hear(context, Line(0, following), {}).understood:
+            break
+        if not (mid_order or is_readable(context.book, " ".join([lines[at], *pieces, following]))):
             break
         pieces.append(following.strip())
     return pieces

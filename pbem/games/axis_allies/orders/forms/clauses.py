@@ -27,8 +27,8 @@ class Stance:
 @dataclass(frozen=True, slots=True)
 class Retreat:
     to: str = ""
-    when: Literal["", "round", "attackers", "defenders"] = ""  # with none: at the first chance
-    number: int = 0
+    when: Literal["", "round", "attackers", "defenders", "odds"] = ""  # with none: at the first chance
+    number: int = 0  # a round, so many units, or a percentage
     kind: str = ""  # the only kind that is counted
 
     @property
@@ -42,6 +42,7 @@ class Retreat:
             "round": f" after round {self.number}",
             "attackers": f" if down to {units}",
             "defenders": f" if defenders down to {units}",
+            "odds": f" if odds below {self.number}%",
         }[self.when]
         return f"retreat{f' to {self.to}' if self.to else ''}{condition}"
 

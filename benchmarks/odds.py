@@ -1,0 +1,82 @@
+"""Times the exact odds, in process, beside 2,000 runs of the same battle through the engine.
+
+python benchmarks/odds.py [--runs N]
+"""
+
+import argparse
+import os
+import random
+import statistics
+import time
+
+from pbem.dice.source import Purpose, Roll
+from pbem.games.axis_allies.combat.battle import fight
+from pbem.games.axis_allies.game import AxisAllies
+from pbem.games.axis_allies.odds.staging import stage
+from pbem.games.axis_allies.orders.questions import read_question
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.scenario import read_scenario
+from pbem.games.axis_allies.setup import empty_board
+from pbem.games.protocol import Forces
+from pbem.scenario_files import load_scenario
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the pbem command does
+
+REPEATS = 25
+BATTLES = {
+    "10 v 10": ("5 inf, 3 arm, 1 ftr, 1 bmb", "8 inf, 1 arm, 1 ftr", 5),
+    "40 v 40": ("24 inf, 10 arm, 4 ftr, 2 bmb", "32 inf, 3 arm, 4 ftr, 1 bmb", 20),
+    "100 v 100": ("55 inf, 30 arm, 10 ftr, 5 bmb", "80 inf, 10 arm, 8 ftr, 2 bmb", 60),
+    "12 v 12 at sea": ("2 trn, 3 sub, 3 ftr, 1 bmb, 1 cv, 2 bb", "3 trn, 2 sub, 4 ftr, 2 cv, 1 bb", 10),
+    "40 v 40, AA gun": ("24 inf, 10 arm, 4 ftr, 2 bmb", "32 inf, 3 arm, 4 ftr, 1 bmb, 1 aa", None),
+    "100 v 100, AA gun": ("55 inf, 30 arm, 10 ftr, 5 bmb", "80 inf, 10 arm, 8 ftr, 2 bmb, 1 aa", None),
+}
+
+
+class SeededDice:
+    def __init__(self) -> None:
+        self.random = random.Random(1)
+
+    def roll(self, purpose: Purpose, count: int, sides: int = 6) -> Roll:
+        return Roll(0, purpose, sides, tuple(self.random.choices(range(1, sides + 1), k=count)))
+
+
+def exactly(game: AxisAllies, attackers: str, defenders: str) -> tuple[float, float]:
+    """The chance to win, and the median seconds from typed text to answer. No result is cached."""
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        figures, _ = game.odds(Forces(attackers), Forces(defenders))
+        times.append(time.perf_counter() - start)
+    return figures["attacker_wins"], statistics.median(times)
+
+
+def simulated(book: Rulebook, attackers: str, defenders: str, runs: int) -> tuple[float, float]:
+    play = Play(book, empty_board(book).state, SeededDice())
+    asked = read_question(book, f"Odds {attackers} vs {defenders}; fight to the end; defender subs stay")
+    space = stage(play, asked, "", ()).space
+    wins, start = 0, time.perf_counter()
+    for _ in range(runs):
+        fight(trial := play.fork(), space)
+        wins += bool(trial.attackers(space)) and not trial.defenders(space)
+    return wins / runs, time.perf_counter() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=2000, help="of each simulation; 0 leaves them out")
+    runs = parser.parse_args().runs
+    game = AxisAllies(Rulebook(read_scenario(load_scenario("classic"))))
+    print(f"{'battle':<18}{'exact':>10}{'target':>8}{'wins':>8}{f'{runs} runs':>12}{'wins':>8}")
+    for name, (attackers, defenders, target) in BATTLES.items():
+        chance, seconds = exactly(game, attackers, defenders)
+        line = f"{name:<18}{seconds * 1000:>7.1f} ms{f'{target} ms' if target else '':>8}{chance:>8.1%}"
+        if runs and target:
+            share, seconds = simulated(game.book, attackers, defenders, runs)
+            line += f"{seconds:>10.1f} s{share:>8.1%}"
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

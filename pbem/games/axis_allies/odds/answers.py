@@ -1,0 +1,115 @@
+"""Answering a question about the odds, by mail or from the command line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pbem.dice.source import NoDice
+from pbem.games.axis_allies.agenda import suppose_success
+from pbem.games.axis_allies.combat.defence import battles_ahead
+from pbem.games.axis_allies.odds.forecast import figures, forecast, reckon
+from pbem.games.axis_allies.odds.lookout import Lookout, may_leave
+from pbem.games.axis_allies.odds.matchup import Matchup, matchup
+from pbem.games.axis_allies.odds.staging import give_clauses, stage
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.questions import EXAMPLE, Asked, read_party, read_question
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.setup import empty_board
+from pbem.games.protocol import Data, Event, Forces
+from pbem.games.reading.problems import ambiguous, illegal, unreadable
+from pbem.games.reading.words import listed
+
+
+def on_no_board(book: Rulebook, attackers: Forces, defenders: Forces) -> tuple[Data, Event]:
+    asked = Asked(
+        read_party(book, "attacker", attackers.units, attackers.loses),
+        read_party(book, "defender", defenders.units, defenders.loses),
+    )
+    asked.attacker.technologies += _technologies(book, attackers.technologies)
+    asked.defender.technologies += _technologies(book, defenders.technologies)
+    if attackers.bombard:
+        ships = [kind for kind, stats in book.kinds.items() if stats.support]
+        if not ships:
+            raise illegal("no-support", "No ship has a support shot here.", "Leave out the bombardment.")
+        asked.attacker.clauses.append(forms.Bombard((forms.Group(ships[0], attackers.bombard),)))
+    battle = _invented(Play(book, empty_board(book).state, NoDice()), asked, ())
+    endings = reckon(battle)
+    return figures(endings), Event("odds", forecast(battle, endings) | {"in_a_game": False})
+
+
+def by_mail(play: Play, question: str, seats: Sequence[str]) -> Event:
+    """The play holds the sender's own secret orders and no others. Raises Refused."""
+    asked = read_question(play.book, question)
+    if not asked.attacker.named and not asked.defender.named:
+        return Event("odds", _declared(play, asked, seats), tuple(seats))
+    if not (asked.spaces or asked.defender.named):
+        fix = f"Name the defenders or their space, as in: {EXAMPLE}"
+        raise unreadable("no-defenders", "This does not say whom they attack.", fix)
+    space = _space(play, asked) if asked.spaces else ""
+    battle = matchup(play, stage(play, asked, space, seats)) if space else _invented(play, asked, seats)
+    if space and not (battle.defenders or asked.defender.named or play.is_hostile(space)):
+        raise illegal("no-battle", f"Nobody defends {space} against {play.power}.", "Check the name.")
+    flown = bool(space) and any(play.stats(unit).domain == "air" for unit in battle.attackers)
+    assumed = {"supposed_flight": flown, "may_leave": may_leave(play, battle.plan.space)}
+    return Event("odds", forecast(battle, reckon(battle), space) | assumed, tuple(seats))
+
+
+def _invented(play: Play, asked: Asked, seats: Sequence[str]) -> Matchup:
+    """With no board there is nowhere to withdraw to, so submarines stay unless they are told to go."""
+    found = matchup(play, stage(play, asked, "", seats))
+    ordered = any(
+        isinstance(form, forms.Defend) and isinstance(form.clause, forms.Subs) for _, form in play.secrets
+    )
+    return found if ordered else replace(found, subs_leave={})
+
+
+def _declared(play: Play, asked: Asked, seats: Sequence[str]) -> Data:
+    ahead = battles_ahead(play)
+    now = [play.turn.battle.space] if play.turn.battle else ahead
+    spaces = [space for space in asked.spaces if space in ahead] if asked.spaces else now
+    if len(spaces) > 1:
+        raise ambiguous(
+            "ambiguous", f"The battle could be {listed(spaces, 'or')}.", f"Write: Odds {spaces[0]}"
+        )
+    lookout = Lookout(play)
+    if spaces:
+        give_clauses(play, asked, spaces[0], seats)
+        suppose_success(play, False, lookout)
+    if not spaces or spaces[0] not in lookout.battles:
+        where = f" in {listed(asked.spaces[:1])}" if asked.spaces else ""
+        example = f"Odds 3 infantry, 1 armor vs {asked.spaces[0]}" if asked.spaces else EXAMPLE
+        if asked.spaces and asked.spaces[0] in play.book.sea:
+            example = f"Odds 1 submarine, 2 fighters vs {asked.spaces[0]}"
+        fix = f'Name the attackers, as in "{example}", or send your orders under Check.'
+        raise illegal("no-battle", f"No battle is waiting to be fought{where}.", fix)
+    return lookout.odds(spaces[0])
+
+
+def _space(play: Play, asked: Asked) -> str:
+    """Of a name's readings, the one that these units could fight in."""
+    book = play.book
+    groups = (*asked.attacker.groups, *asked.defender.groups)
+    domains = {book.kinds[group.kind].domain for group, _ in groups if group.kind in book.kinds}
+    fitting = [s for s in asked.spaces if ("land" if s in book.sea else "sea") not in domains] or asked.spaces
+    spaces = [space for space in fitting if space in book.land] or fitting
+    if len(spaces) > 1:
+        raise ambiguous("ambiguous", f"The place could be {listed(spaces, 'or')}.", "Write its name in full.")
+    return spaces[0]
+
+
+def _technologies(book: Rulebook, typed: Sequence[str]) -> Iterator[str]:
+    """By name or title, or cut short, and several to a flag."""
+    names = book.technology_names
+    for text in (part.strip() for each in typed for part in re.split(r"[,;+]|\band\b", each)):
+        letters = "".join(filter(str.isalnum, text.casefold()))
+        begun = [
+            name
+            for name in book.technologies
+            if len(letters) > 2 and name.replace("-", "").startswith(letters)
+        ]
+        if len(found := names.meanings(text) or begun) == 1:
+            yield found[0]
+        elif letters not in ("", "none"):
+            hint = names.hint(text, f"They are {listed(book.technologies)}.")
+            raise unreadable("no-such-technology", f'"{text}" is not a technology.', hint)

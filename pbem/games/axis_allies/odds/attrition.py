@@ -1,0 +1,78 @@
+"""Every set of survivors that one side can have, and which of them each kind of hit leads to."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbem.games.axis_allies.combat.casualties import Casualties, Count
+from pbem.games.axis_allies.combat.fire import goes_down_with
+from pbem.games.axis_allies.odds.limits import check_standings
+from pbem.games.axis_allies.units import Targets, Unit
+
+Chances = NDArray[np.float64]
+Numbers = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_Standing = tuple[Count, tuple[int, ...]]  # and how many of each rank have withdrawn
+
+
+class Attrition:
+    """The standings are numbered from the smallest up, so a loss always leads to a lower number.
+
+    Each array has an entry for each standing.
+    """
+
+    def __init__(self, orders: Sequence[Casualties], targets: Iterable[Targets], subs_leave: bool) -> None:
+        """`orders` are the same units under each order of loss that they may come to follow."""
+        self._casualties = first = orders[0]
+        self.units = [rank[0] for rank in first.ranks]
+        stats = [first.position.stats(unit) for unit in self.units]
+        self._subs = [subs_leave and each.withdraws for each in stats]
+        hits = [(n, kind) for n in range(len(orders)) for kind in sorted(set(targets))]
+
+        standings: list[_Standing] = [(first.count, (0,) * len(stats))]
+        numbers, links = {standings[0]: 0}, []
+        for count, gone in standings:
+            following = [(orders[n].after_hit(count, kind), gone) for n, kind in hits]
+            for standing in (*following, self._withdrawn(count, gone)):
+                if standing not in numbers:
+                    numbers[standing] = len(standings)
+                    standings.append(standing)
+                links.append(numbers[standing])
+            check_standings(len(standings))
+
+        left = np.array([count.left for count, _ in standings], np.intp)
+        rising = left.sum(axis=1).argsort(kind="stable")
+        renumbered = rising.argsort()
+        leads_to = renumbered[np.reshape(links, (len(standings), -1))[rising]].T
+        self.after_hit: dict[tuple[int, Targets], Numbers] = dict(zip(hits, leads_to, strict=False))
+        self.after_subs_leave: Numbers = leads_to[-1]
+        self.left: Numbers = left[rising]  # by rank
+        self.size: Numbers = self.left.sum(axis=1)
+        self.aircraft: Numbers = self.left @ np.array([each.domain == "air" for each in stats], np.intp)
+        self.troops: Numbers = self.left @ np.array([each.domain == "land" for each in stats], np.intp)
+        self.only_aircraft: Mask = (self.aircraft == self.size) & (self.size > 0)
+        alive = self.left + np.array([gone for _, gone in standings], np.intp)[rising]
+        self.survivors: Numbers = alive.sum(axis=1)
+        self.ipcs_lost: Numbers = (alive[-1] - alive) @ np.array([*map(self._worth, self.units)], np.intp)
+
+    def __len__(self) -> int:
+        return len(self.size)
+
+    def count(self, owner: str, kind: str) -> Numbers:
+        return self.left @ np.array([(u.owner, u.kind) == (owner, kind) for u in self.units], np.intp)
+
+    def _withdrawn(self, count: Count, gone: tuple[int, ...]) -> _Standing:
+        if not any(self._subs):
+            return count, gone
+        staying = tuple(left * (not leaves) for left, leaves in zip(count.left, self._subs, strict=True))
+        away = tuple(
+            before + left - stay for before, left, stay in zip(gone, count.left, staying, strict=True)
+        )
+        return Count(staying, count.taken), away
+
+    def _worth(self, unit: Unit) -> int:
+        position = self._casualties.position
+        riders = [rider for rider in position.state.passengers(unit) if goes_down_with(position, unit, rider)]
+        return sum(position.stats(each).cost for each in (unit, *riders))

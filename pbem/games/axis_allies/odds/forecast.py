@@ -1,0 +1,130 @@
+"""A battle's odds as plain data for the templates. Chances are in millionths, and means in tenths."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import ceil
+from typing import TYPE_CHECKING
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.combat import retreats
+from pbem.games.axis_allies.combat.fire import casualties
+from pbem.games.axis_allies.odds.matchup import Matchup
+from pbem.games.axis_allies.state import Side
+from pbem.games.axis_allies.units import Unit
+from pbem.games.protocol import Data
+
+if TYPE_CHECKING:
+    from pbem.games.axis_allies.odds.endings import Endings
+
+CERTAIN = 1_000_000
+_BARS = 8  # about how many, for the spread of survivors
+_IN_BATTLE = {hooks.FIRE_PLAN, hooks.UNIT_STATS}
+_TAIL = 0.005  # what is rarer than this joins the outermost bar
+
+
+def millionths(chance: float) -> int:
+    """Rounding never makes a thing certain or impossible."""
+    return round(chance * CERTAIN) if chance in (0, 1) else min(max(round(chance * CERTAIN), 1), CERTAIN - 1)
+
+
+def reckon(battle: Matchup, last_round: int | None = None) -> "Endings":
+    """Raises TooBig."""
+    from pbem.games.axis_allies.odds.rounds import Reckoning
+
+    return Reckoning(battle).endings(last_round)
+
+
+def figures(endings: "Endings") -> Data:
+    """For programs. A list of survivors has the chance of none, of one, and so on."""
+    return {
+        "attacker_wins": endings.attacker_wins,
+        "attacker_takes": endings.attacker_takes,
+        "defender_wins": endings.defender_wins,
+        "draw": endings.draw,
+        "stalemate": endings.undecided,
+        "attacker_left": endings.attacker_left,
+        "defender_left": endings.defender_left,
+        "attacker_survivors": endings.attacker_survivors,
+        "defender_survivors": endings.defender_survivors,
+        "attacker_ipcs_lost": endings.attacker_ipcs_lost,
+        "defender_ipcs_lost": endings.defender_ipcs_lost,
+        "ipc_swing": endings.swing,
+    }
+
+
+def forecast(battle: Matchup, endings: "Endings", space: str = "") -> Data:
+    """`space` is empty for a battle that is on no board."""
+    book, plan = battle.position.book, battle.plan
+    guns = {volley.kind: 1 for volley in plan.guns(battle.round)}
+    support = {v.kind: v.offshore for v in plan.volleys if v.offshore and v.fires_from(battle.round)}
+    has_subs = bool(retreats.submarines(battle.position, battle.defenders))
+    return {
+        "space": space,
+        "round": battle.round,
+        "can_take": battle.can_take,
+        "attacker": _side(
+            battle, "attacker", battle.attackers, endings.attacker_left, endings.attacker_ipcs_lost
+        ),
+        "defender": _side(
+            battle, "defender", battle.defenders, endings.defender_left, endings.defender_ipcs_lost
+        ),
+        "gun": book.describe(guns),
+        "support": book.describe(support),
+        "subs_leave": battle.subs_leave.get("defender") if has_subs else None,
+        "subs_stay": has_subs and "defender" not in battle.subs_leave,
+        "options": [rule.name for rule in book.options if _IN_BATTLE & rule.handlers.keys()],
+        "takes": millionths(endings.attacker_takes),
+        "wins": millionths(endings.attacker_wins),
+        "only_aircraft_win": millionths(endings.only_aircraft_win),
+        "holds": millionths(endings.defender_wins),
+        "draw": millionths(endings.draw),
+        "stalemate": millionths(endings.undecided),
+        "swing": round(endings.swing * 10),
+        "spread": list(_spread(endings)),
+    }
+
+
+def _side(battle: Matchup, side: Side, units: Sequence[Unit], left: float, ipcs_lost: float) -> Data:
+    position, book = battle.position, battle.position.book
+    powers = [power for power in book.powers if any(unit.owner == power for unit in units)]
+    falling = casualties(position, battle.plan, side, units, battle.plan.space)
+    kinds = [victim.kind for _ in units if (victim := falling.hit("any"))]
+    runs = [kind for before, kind in pairwise(["", *kinds]) if kind != before]
+    used = {
+        name
+        for unit in units
+        for name in position.state.tech[unit.owner]
+        if book.stats(unit.kind, (name,)) != book.stats(unit.kind, ())
+    }
+    return {
+        "powers": powers,
+        "units": book.describe(Counter(unit.kind for unit in units)),
+        "count": len(units),
+        "technologies": [rule.title for name, rule in book.technologies.items() if name in used],
+        "loses": [book.label(kind) for kind in runs],
+        "own_order": bool(falling.order.named or falling.order.keep_one_land_unit),
+        "left": round(left * 10),
+        "ipcs_lost": round(ipcs_lost * 10),
+    }
+
+
+def _spread(endings: "Endings") -> Iterator[Data]:
+    """The winner's survivors in a few ranges, from the attacker's best to the defender's."""
+    margins = endings.margins()
+    worst, best = endings.margin_beyond(_TAIL), endings.margin_beyond(1 - _TAIL)
+    width = ceil((best - worst + 1) / _BARS)
+    possible = margins[endings.table > 0]
+
+    def ranges(side: Side, sign: int, first: int, last: int) -> Iterator[Data]:
+        starts = range(max(first, 1), max(last, 1) + 1, width)
+        for low, above in pairwise([1, *starts[1:], int(abs(margins).max()) + 1]):
+            inside = sign * possible[(sign * possible >= low) & (sign * possible < above)]
+            if len(inside):
+                chance = millionths(endings.chance((sign * margins >= low) & (sign * margins < above)))
+                yield {"side": side, "least": int(inside.min()), "most": int(inside.max()), "chance": chance}
+
+    yield from reversed(list(ranges("attacker", 1, worst, best)))
+    if endings.draw:
+        yield {"side": "", "least": 0, "most": 0, "chance": millionths(endings.draw)}
+    yield from ranges("defender", -1, -best, -worst)

@@ -1,0 +1,189 @@
+"""How likely each battle's result was, worked out from the public events when a report is written."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+
+from pbem.dice.source import NoDice
+from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat.battle import plan_for
+from pbem.games.axis_allies.odds.forecast import millionths, reckon
+from pbem.games.axis_allies.odds.limits import TooBig
+from pbem.games.axis_allies.odds.matchup import Matchup, trapped, with_subs
+from pbem.games.axis_allies.odds.staging import Pieces, put
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.reader import read_canonical
+from pbem.games.axis_allies.phases import begin_turn
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Battle, Loss, Side
+from pbem.games.axis_allies.units import Tally
+from pbem.games.protocol import Data, Event, Order
+from pbem.games.reading.problems import Line
+
+
+def hindsight(position: Position, events: Sequence[Event]) -> dict[int, Data]:
+    """By the index of each `result`. The events run from the start of a turn, and lead to the position.
+
+    A battle has no entry if its opening is missing, it is too big, or a ruling changed it on the way.
+    """
+    found: dict[int, Data] = {}
+    opened: dict[str, int] = {}
+    turn_began = 0
+    for n, event in enumerate(events):
+        if event.kind == "turn-ended":
+            opened, turn_began = {}, n
+        elif event.kind == "battle":
+            opened[event.data["space"]] = n
+        elif event.kind == "result" and (start := opened.pop(event.data["space"], None)) is not None:
+            story = _Story(position, events[turn_began:start], events[start : n + 1], events[n + 1 :])
+            try:
+                if story.adds_up() and (verdict := _verdict(story)):
+                    found[n] = verdict
+            except TooBig:
+                continue
+    return found
+
+
+def _pieces(tally: Tally) -> Pieces:
+    return Counter({(owner, kind): count for owner, kinds in tally.items() for kind, count in kinds.items()})
+
+
+@dataclass
+class _Story:
+    """One battle, as the events tell it."""
+
+    position: Position
+    before: Sequence[Event]  # in its turn
+    during: Sequence[Event]
+    after: Sequence[Event]
+    opening: Data = field(init=False)
+    result: Data = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.opening, self.result = self.during[0].data, self.during[-1].data
+
+    @cached_property
+    def sides(self) -> Pieces:
+        return _pieces(self.opening["attackers"]) + _pieces(self.opening["defenders"])
+
+    def of_kind(self, kind: str) -> list[Data]:
+        return [event.data for event in self.during if event.kind == kind]
+
+    def lost(self) -> Pieces:
+        """Cargo is left out, as the events do not say what the ships that lived were carrying."""
+        return sum(
+            (_pieces(it["units"]) for it in self.of_kind("lost") if it["cause"] != "aboard"), Counter()
+        )
+
+    def adds_up(self) -> bool:
+        gone = sum((_pieces(it["units"]) for it in self.of_kind("withdrew")), self.lost())
+        left = _pieces(self.result["attackers"]) + _pieces(self.result["defenders"])
+        retreated = [_pieces(it["units"]) for it in self.of_kind("retreated")]
+        if retreated:
+            left = retreated[-1] + _pieces(self.result["defenders"])
+        return bool(self.opening["attackers"]) and gone + left == self.sides
+
+    def firing(self, purpose: str) -> Pieces:
+        """The guns or the supporting ships."""
+        volleys = (it for it in self.of_kind("volley") if it["purpose"] == purpose)
+        firing = [each for volley in volleys for each in volley["firing"]]
+        return Counter({(each["power"], each["kind"]): each["count"] for each in reversed(firing)})
+
+    def clauses(self) -> Iterator[Given]:
+        """They are revealed straight after the result."""
+        for event in takewhile(lambda event: event.kind == "clause", self.after):
+            seat, text = event.data["seat"], event.data["text"]
+            yield Given(Order(seat, text, Line(0, text)), read_canonical(self.position.book, text))
+
+    def subs_were_trapped(self) -> bool:
+        """Whether a round began with only aircraft against submarines that SE-20.4 would have withdrawn."""
+        kinds, power, standing = self.position.book.kinds, next(iter(self.opening["attackers"])), self.sides
+        for event in self.during:
+            if event.kind == "withdrew" or (event.kind == "lost" and event.data["cause"] != "aboard"):
+                standing = standing - _pieces(event.data["units"])
+            elif event.kind == "retreated" or (event.kind == "round" and event.data["number"] > 1):
+                only_aircraft = all(kinds[kind].domain == "air" for owner, kind in standing if owner == power)
+                if only_aircraft and any(kinds[kind].withdraws for _, kind in standing):
+                    return True
+        return False
+
+
+def _staged(story: _Story) -> tuple[Play, Battle]:
+    """On an empty board, with the technologies that the powers had then."""
+    space, power = story.opening["space"], next(iter(story.opening["attackers"]))
+    play = Play(story.position.book, story.position.state, NoDice())
+    state = play.state
+    for it in (event.data for event in story.after if event.kind == "technology" and event.data["new"]):
+        state.tech[it["power"]] = tuple(name for name in state.tech[it["power"]] if name != it["name"])
+    begin_turn(play, power)
+    state.stacks = {}
+    put(play, story.sides + Counter(set(story.firing("anti-air")) - set(story.sides)), space)
+    support = put(play, story.firing("support"), next(iter(play.book.borders[space])))
+    # Aircraft shot down on the way have used up part of the order of loss.
+    earlier = [e.data for e in story.before if e.kind == "lost" and e.data["cause"] == "anti-air"]
+    play.turn.losses = tuple(
+        Loss(space, "attacker", *piece)
+        for it in earlier
+        if it["space"] == space
+        for piece in _pieces(it["units"]).elements()
+    )
+    play.secrets = list(story.clauses())
+    return play, Battle(space, tactics.leaders(play, space), (), support=tuple(ship.id for ship in support))
+
+
+def _matchup(story: _Story, play: Play, battle: Battle) -> Matchup:
+    space = battle.space
+    found = Matchup(play, plan_for(play, battle), play.attackers(space), play.defenders(space))
+    left = {owner for it in story.of_kind("withdrew") for owner in it["units"]}
+    orders: dict[Side, forms.Subs | None] = {
+        "attacker": next(iter(tactics.attack_clauses(play, space, forms.Subs)), None),
+        "defender": tactics.defence_clause(play, battle.defenders, space, forms.Subs),
+    }
+    told_to_fight = tactics.stance(play, space) == "fight to the end" or tactics.attacker_asks(play, space)
+    if retreats.submarines(play, found.attackers) and (orders["attacker"] or not told_to_fight):
+        found = with_subs(found, "attacker", orders["attacker"])
+    if not retreats.submarines(play, found.defenders):
+        return found
+    told_to_stay = orders["defender"] and (not orders["defender"].withdraw or orders["defender"].round > 1)
+    if story.subs_were_trapped() and not told_to_stay and not left - {play.power}:
+        return trapped(found)
+    return with_subs(found, "defender", orders["defender"])
+
+
+def _verdict(story: _Story) -> Data | None:
+    play, battle = _staged(story)
+    found, result, rounds = _matchup(story, play, battle), story.result["result"], len(story.of_kind("round"))
+    endings = reckon(found, rounds if result == "retreat" else None)
+    troops = any(play.kind(kind).domain == "land" for _, kind in _pieces(story.result["attackers"]))
+    kind, chance = {
+        "retreat": ("retreat", endings.undecided),
+        "held": ("held", endings.defender_wins),
+        "draw": ("draw", endings.draw),
+        "cleared": (
+            ("taken", endings.attacker_takes)
+            if troops
+            else ("only aircraft", endings.only_aircraft_win)
+            if found.can_take
+            else ("won", endings.attacker_wins)
+        ),
+    }[result]
+    swing = sum(
+        play.book.stats(unit, play.state.tech[owner]).cost * count * (-1 if owner == play.power else 1)
+        for (owner, unit), count in story.lost().items()
+    )
+    as_well, as_badly = endings.chance(endings.swings() >= swing), endings.chance(endings.swings() <= swing)
+    if not (chance and as_well and as_badly):
+        return None  # orders that changed in mid-battle led where the last of them could not
+    return {
+        "attacker": play.power,
+        "kind": kind,
+        "chance": millionths(chance),
+        "rounds": rounds,
+        "swing": swing,
+        "expected_swing": round(endings.swing * 10),
+        "as_well": millionths(as_well),
+        "as_badly": millionths(as_badly),
+    }

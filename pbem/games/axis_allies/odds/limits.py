@@ -1,0 +1,36 @@
+"""How big a battle the odds take on. Sizes are counted, not timed, so every machine refuses the same ones."""
+
+from pbem.games.reading.problems import Problem, Refused
+
+MOST_UNITS = 300  # a side
+MOST_STANDINGS = 10_000  # the different sets of survivors that one side can have
+MOST_STEPS = 400_000_000
+MOST_CELLS = 10_000_000  # in one table
+
+
+class TooBig(Refused):
+    def __init__(self, limit: str) -> None:
+        reason = f"This battle is too big for exact odds: the limit is {limit}."
+        super().__init__([Problem("past-limit", reason, "Ask about a smaller one, in the same proportions.")])
+
+
+def check_units(count: int) -> None:
+    if count > MOST_UNITS:
+        raise TooBig(f"{MOST_UNITS} units a side, and it has {count}")
+
+
+def check_standings(count: int) -> None:
+    if count > MOST_STANDINGS:
+        raise TooBig(f"{MOST_STANDINGS:,} different sets of survivors a side")
+
+
+def check_cells(count: int) -> None:
+    if count > MOST_CELLS:
+        raise TooBig(f"{MOST_CELLS:,} ways for one side's hits to fall in a round")
+
+
+def check_steps(attackers: int, defenders: int, ways: int) -> None:
+    """For each side's sets of survivors, and the ways that a round's hits can fall."""
+    # The last term is the linear algebra, which is cubic but runs far faster than the rest.
+    if attackers * defenders * (ways + defenders + defenders**2 // 200) > MOST_STEPS:
+        raise TooBig(f"{MOST_STEPS // 1_000_000} million steps of arithmetic")

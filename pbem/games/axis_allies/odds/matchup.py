@@ -1,0 +1,65 @@
+"""A battle as the odds take it: the fire plan, who is there, and what their submarines will do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat.battle import plan_for
+from pbem.games.axis_allies.combat.plan import FirePlan, OrderOfLoss
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Battle, Side
+from pbem.games.axis_allies.units import Unit
+
+WHEN_ONLY_AIRCRAFT = 0
+"""In place of the round that submarines leave after: once they face nothing else (SE-20.4)."""
+
+
+@dataclass(frozen=True, slots=True)
+class Matchup:
+    position: Position
+    plan: FirePlan
+    attackers: Sequence[Unit]
+    defenders: Sequence[Unit]
+    round: int = 1  # the next to be fought
+    subs_leave: Mapping[Side, int] = field(default_factory=dict)  # a side that is not here stays
+    against_aircraft: OrderOfLoss | None = None  # the defender's, once no ship attacks (SE-20.2)
+
+    @property
+    def can_take(self) -> bool:
+        return self.plan.space in self.position.book.land and bool(
+            retreats.on_surface(self.position, self.attackers)
+        )
+
+
+def matchup(play: Play, battle: Battle) -> Matchup:
+    """Under the secret orders that the play holds, and SE-20 for the rest. The attacker fights to the end."""
+    space, plan = battle.space, plan_for(play, battle)
+    number = battle.round + (battle.stage != "fire")
+    found = Matchup(play, plan, play.attackers(space), play.defenders(space), number)
+    if not retreats.submarines(play, found.defenders):
+        return found
+    if not (ways := retreats.escapes(play, space)):
+        return trapped(found)
+    order = tactics.defence_clause(play, battle.defenders, space, forms.Subs)
+    usable = order is not None and order.to in ("", *ways)
+    return with_subs(found, "defender", order if usable else None)
+
+
+def trapped(found: Matchup) -> Matchup:
+    """With nowhere for the defender's submarines to go."""
+    order = found.plan.losses["defender"]
+    return replace(
+        found, against_aircraft=replace(order, usual=tactics.subs_first(found.position, order.usual))
+    )
+
+
+def with_subs(found: Matchup, side: Side, order: forms.Subs | None) -> Matchup:
+    """An order to withdraw only some of them is not followed."""
+    if order and not order.withdraw:
+        return found
+    units = found.attackers if side == "attacker" else found.defenders
+    whole = order and not 0 < order.count < len(retreats.submarines(found.position, units))
+    after = max(order.round, 1) if order and whole else WHEN_ONLY_AIRCRAFT
+    return replace(found, subs_leave={**found.subs_leave, side: after})

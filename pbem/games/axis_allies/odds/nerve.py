@@ -1,0 +1,46 @@
+"""Retreating on the odds.
+
+The figure rests on the position and the attacker's own clauses, which the record reveals, so an audit can
+work it out again. The defender's secret orders play no part.
+"""
+
+from dataclasses import replace
+
+from pbem.games.axis_allies.combat.battle import begin
+from pbem.games.axis_allies.odds.limits import TooBig
+from pbem.games.axis_allies.odds.matchup import Matchup, matchup
+from pbem.games.axis_allies.odds.rounds import Reckoning
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.state import Battle
+from pbem.games.reading.problems import Refused
+
+_PLACES = 9  # machines differ in about the 15th
+
+
+def _from_here_on(play: Play, battle: Battle) -> Matchup:
+    blind = play.fork()
+    blind.secrets = [given for given in play.secrets if isinstance(given.form, forms.Attack)]
+    return replace(matchup(blind, battle), round=battle.round + 1)
+
+
+def odds_are_below(play: Play, battle: Battle, percentage: int) -> bool:
+    """After the battle's latest round. Past the limit, the attack goes on, since dice have been rolled."""
+    try:
+        endings = Reckoning(_from_here_on(play, battle)).endings()
+    except TooBig:
+        return False
+    # Only land units open a way back, so there is one if the attack was ever more than an air strike.
+    to_take = battle.space in play.book.land and battle.approaches
+    chance = endings.attacker_takes if to_take else endings.attacker_wins
+    return round(chance, _PLACES) < percentage / 100
+
+
+def check_size(play: Play, space: str) -> None:
+    """Before any die. Raises Refused."""
+    trial, paused = play.fork(), play.turn.battle
+    try:
+        Reckoning(_from_here_on(trial, paused if paused and paused.space == space else begin(trial, space)))
+    except TooBig as refusal:
+        fix = "Retreat after a round, or when down to so many units."
+        raise Refused(replace(problem, fix=fix) for problem in refusal.problems) from refusal

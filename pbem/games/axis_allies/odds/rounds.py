@@ -1,0 +1,207 @@
+"""Carrying the chance of each pair of standings through the rounds of a battle.
+
+The table has a row for each of the attacker's standings and a column for each of the defender's.
+"""
+
+from dataclasses import replace
+from functools import cache, reduce
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from pbem.games.axis_allies.combat.fire import casualties
+from pbem.games.axis_allies.combat.plan import Pool, Step, Volley
+from pbem.games.axis_allies.odds.attrition import Attrition, Chances, Mask, Numbers
+from pbem.games.axis_allies.odds.endings import Endings
+from pbem.games.axis_allies.odds.hits import Fire, gunfire, kept_possible
+from pbem.games.axis_allies.odds.limits import check_cells, check_steps, check_units
+from pbem.games.axis_allies.odds.matchup import WHEN_ONLY_AIRCRAFT, Matchup
+from pbem.games.axis_allies.state import Side
+
+_CERTAIN = 1 - 1e-9
+_Pools = tuple[tuple[Pool, ...], tuple[Pool, ...]]  # the attacker's and the defender's
+
+
+class _Shots(NamedTuple):
+    """An exchange of fire, for one row."""
+
+    rows: Numbers  # where the attackers can be left, their own row last
+    shares: Chances  # the chance of each of those, by column
+    hits: Chances  # from column to column
+
+    def unhurt(self) -> Chances:
+        """From column to column, with no loss to the attackers."""
+        return self.shares[-1:].T * self.hits
+
+    def carry(self, chances: Chances, table: Chances, only_if_hurt: bool = False) -> None:
+        rows = slice(-1 if only_if_hurt else None)
+        table[self.rows[rows]] += (self.shares[rows] * chances) @ self.hits
+
+
+class _Exchange(NamedTuple):
+    """Both sides fire at once."""
+
+    attack: list[Fire]  # under each of the defender's orders of loss
+    defence: Fire
+
+    def shots(self, row: int, order: int) -> _Shots:
+        return _Shots(*self.defence.fired_at(row), self.attack[order].fired_by(row))
+
+
+class _Gun(NamedTuple):
+    volley: Volley
+    attackers: Attrition
+    columns: int
+
+    def shots(self, row: int, order: int) -> _Shots:
+        rows, chances = gunfire(self.volley, self.attackers, row)
+        return _Shots(rows, np.outer(chances, np.ones(self.columns)), np.identity(self.columns))
+
+
+_Stage = _Gun | _Exchange
+
+
+class Reckoning:
+    """Making one raises TooBig, before any of the real work."""
+
+    def __init__(self, matchup: Matchup) -> None:
+        self.matchup, plan = matchup, matchup.plan
+        support = sum({v.kind: v.offshore for v in plan.volleys if v.offshore}.values())
+        for count in (len(matchup.attackers), len(matchup.defenders), support):
+            check_units(count)
+        self.attackers, self.defenders = self._attrition("attacker"), self._attrition("defender")
+        check_steps(len(self.attackers), len(self.defenders), 0)
+        check_cells(len(self.attackers) * len(self.defenders))
+        self._orders = 2 if matchup.against_aircraft else 1
+        self._exchanges: dict[_Pools, _Exchange] = {}
+        named = [number for volley in plan.volleys for number in volley.rounds or ()]
+        # From this round on every round is alike. Submarines leave only once one has been fought.
+        leaving = [max(after, 1) for after in matchup.subs_leave.values()]
+        self._steady = max(matchup.round, 1 + max((bool(plan.guns(1)), *named, *leaving)))
+        self._rounds = {number: self._round(number) for number in range(matchup.round, self._steady + 1)}
+
+    def endings(self, last_round: int | None = None) -> Endings:
+        """Of a fight to the end, or of one that is broken off after that round."""
+        table = np.zeros((len(self.attackers), len(self.defenders)))
+        table[-1, -1] = 1
+        # Before the first round a gun fires even if nobody else defends.
+        table = self._through(table, self._guns(1) if self.matchup.round == 1 else [], 0)
+        for number in range(self.matchup.round, self._steady if last_round is None else last_round + 1):
+            self._all_subs_leave(table, number - 1)
+            table = self._one_round(table, self._rounds[min(number, self._steady)])
+        self._all_subs_leave(table, self._steady - 1 if last_round is None else last_round)
+        if last_round is None:
+            self._to_the_end(table)
+        return Endings(table, self.attackers, self.defenders)
+
+    def _attrition(self, side: Side) -> Attrition:
+        matchup, plan = self.matchup, self.matchup.plan
+        plans = [plan]
+        if side == "defender" and matchup.against_aircraft:
+            plans.append(replace(plan, losses={**plan.losses, side: matchup.against_aircraft}))
+        units = matchup.attackers if side == "attacker" else matchup.defenders
+        incoming = [v for v in plan.volleys if v.side != side and v.fires_from(matchup.round)]
+        return Attrition(
+            [casualties(matchup.position, each, side, units, plan.space) for each in plans],
+            ["air" if v.step == Step.ANTI_AIR else v.targets for v in incoming],
+            side in matchup.subs_leave,
+        )
+
+    def _guns(self, number: int) -> list[_Stage]:
+        return [
+            _Gun(volley, self.attackers, len(self.defenders)) for volley in self.matchup.plan.guns(number)
+        ]
+
+    def _round(self, number: int) -> list[_Stage]:
+        plan = self.matchup.plan
+        first, rest = (
+            (tuple(plan.pools(number, "attacker", early)), tuple(plan.pools(number, "defender", early)))
+            for early in (True, False)
+        )
+        guns = self._guns(number) if number > 1 else []
+        return [*guns, *([self._exchange(first)] if any(first) else []), self._exchange(rest)]
+
+    def _exchange(self, pools: _Pools) -> _Exchange:
+        if pools not in self._exchanges:
+            attack = [Fire(pools[0], self.attackers, self.defenders, n) for n in range(self._orders)]
+            defence = Fire(pools[1], self.defenders, self.attackers)
+            check_steps(len(self.attackers), len(self.defenders), attack[0].ways + defence.ways)
+            self._exchanges[pools] = _Exchange(attack, defence)
+        return self._exchanges[pools]
+
+    def _order(self, row: int) -> int:
+        """Which order of loss the defender follows in a round that starts from this row."""
+        return int(self._orders > 1 and self.attackers.only_aircraft[row])
+
+    def _one_round(self, table: Chances, stages: list[_Stage]) -> Chances:
+        fighting = (self.attackers.size > 0)[:, None] & (self.defenders.size > 0)
+        after = table * ~fighting
+        for order in range(self._orders):
+            rows = np.array([self._order(row) == order for row in range(len(table))])
+            after += self._through(table * fighting * rows[:, None], stages, order)
+        return after
+
+    def _through(self, table: Chances, stages: list[_Stage], order: int) -> Chances:
+        for stage in stages:
+            before, table = kept_possible(table), np.zeros_like(table)
+            for row in np.flatnonzero(before.any(axis=1)).tolist():
+                stage.shots(row, order).carry(before[row], table)
+        return table
+
+    def _to_the_end(self, table: Chances) -> None:
+        """Nothing flows back to a higher row, so one pass settles each in turn, however long it lasts."""
+        stages = self._rounds[self._steady]
+        # For each order of loss, a table of what each stage has left. The last stage ends the round.
+        after = [[*(np.zeros_like(table) for _ in stages[1:]), table] for _ in range(self._orders)]
+        for row in reversed(range(len(table))):
+            shots = cache(lambda n, order, row=row: stages[n].shots(row, order))
+            for order, n in product(range(self._orders), range(1, len(stages))):
+                if (midway := after[order][n - 1][row]).any():
+                    shots(n, order).carry(kept_possible(midway), after[order][n])
+            if self.attackers.size[row] and table[row].any():
+                order = self._order(row)
+                self._defending_subs_leave(table, row, self._steady)
+                self._settle(row, [shots(n, order) for n in range(len(stages))], after[order])
+                self._attacking_subs_leave(table, row, self._steady)
+
+    def _settle(self, row: int, stages: list[_Shots], after: list[Chances]) -> None:
+        """Rounds that cost the attackers nothing stay in the row, and a triangular system sums them all."""
+        table, unhurt = after[-1], [stage.unhurt() for stage in stages]
+        stays = reduce(np.matmul, unhurt)
+        fighting = (self.defenders.size > 0) & ~self._drives_off_subs(row, self._steady)
+        fighting &= stays.diagonal() < _CERTAIN  # or else neither side can hit, and it ends here
+        system = stays * (-1.0 * fighting[:, None])
+        system.flat[:: len(system) + 1] += 1
+        visits = kept_possible(np.asarray(np.linalg.solve(system.T, table[row]), float))
+        table[row] = visits * ~fighting
+        visits *= fighting
+        for stage, staying, target in zip(stages, unhurt, after, strict=True):
+            stage.carry(visits, target, only_if_hurt=True)
+            visits = visits @ staying
+
+    def _all_subs_leave(self, table: Chances, fought: int) -> None:
+        """The attacker's go first (SE-11.5)."""
+        for row in reversed(range(len(table))) if fought and self.matchup.subs_leave else ():
+            self._attacking_subs_leave(table, row, fought)
+            self._defending_subs_leave(table, row, fought)
+
+    def _drives_off_subs(self, row: int, fought: int) -> Mask:
+        """The columns in which the attacker's submarines leave."""
+        after = self.matchup.subs_leave.get("attacker")
+        if after is None or fought < after or self.attackers.after_subs_leave[row] == row:
+            return np.zeros(len(self.defenders), bool)
+        return self.defenders.only_aircraft if after == WHEN_ONLY_AIRCRAFT else self.defenders.size > 0
+
+    def _attacking_subs_leave(self, table: Chances, row: int, fought: int) -> None:
+        if "attacker" in self.matchup.subs_leave:
+            leaving = table[row] * self._drives_off_subs(row, fought)
+            table[row] -= leaving
+            table[self.attackers.after_subs_leave[row]] += leaving
+
+    def _defending_subs_leave(self, table: Chances, row: int, fought: int) -> None:
+        after = self.matchup.subs_leave.get("defender")
+        if after is None or fought < after or not self.attackers.size[row]:
+            return
+        if after != WHEN_ONLY_AIRCRAFT or self.attackers.only_aircraft[row]:
+            table[row] = np.bincount(self.defenders.after_subs_leave, table[row], len(self.defenders))
