@@ -1,0 +1,96 @@
+"""The map's colours.
+
+A pixel is one byte: a paint, plus one of eight shades between that paint and the ink. Every shape has an
+inked edge, so the shades are all that smoothing needs, and the picture has a palette from the start.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from PIL import ImageColor
+
+SHADES = 8
+FULL = SHADES - 1
+INK = "#161a20"
+
+# Paint 0 doubles as "leave the paint as it is" in a sprite.
+CLEAR, SEA, SHALLOWS, ICE, NEUTRAL, PAPER, FIRE, GOLD, _FIRST_LIVERY = range(0, 9 * SHADES, SHADES)
+_RAMPS = [
+    ("#ffffff", INK),
+    ("#c3dcec", "#10314f"),
+    ("#d6e9f4", "#10314f"),
+    ("#f4f8fa", INK),
+    ("#e6e1d8", INK),
+    ("#fffdf6", INK),
+    ("#e3170a", INK),
+    ("#ffd92e", INK),
+]
+
+
+@dataclass(frozen=True)
+class Livery:
+    """How one power looks."""
+
+    number: int
+    land_colour: str
+    counter_colour: str
+    dark: bool
+    emblem: str
+    usual: tuple[str, ...] = ()
+
+    @property
+    def land(self) -> int:
+        return _FIRST_LIVERY + 3 * SHADES * self.number
+
+    @property
+    def counter(self) -> int:
+        return self.land + SHADES
+
+    @property
+    def face(self) -> int:
+        """The counter's paint again, shading to the colour of its lettering."""
+        return self.land + 2 * SHADES
+
+
+LIVERIES = (
+    Livery(0, "#cf6a5e", "#a5161a", True, "star", ("USSR",)),
+    Livery(1, "#8f9cba", "#2f3a58", True, "cross", ("Germany", "Europe")),
+    Livery(2, "#f3e496", "#fff3b0", False, "roundel", ("UK", "Non-aligned")),
+    Livery(3, "#f2a83c", "#ff9d14", False, "sun", ("Japan", "China")),
+    Livery(4, "#86c4a0", "#17866b", True, "diamond", ("USA", "CUS")),
+    Livery(5, "#9a70d8", "#6a35d0", True, "triangle"),
+    Livery(6, "#8f8a48", "#c9b8f5", False, "square"),
+    Livery(7, "#5c8f8f", "#c4a99c", False, "bars"),
+)
+
+
+def liveries(powers: Sequence[str]) -> dict[str, Livery]:
+    """Known powers keep their usual colours, and the rest take what is free. A ninth would share one."""
+    chosen: dict[str, Livery] = {}
+    for livery in LIVERIES:
+        if power := next((name for name in livery.usual if name in powers), None):
+            chosen[power] = livery
+    free = [livery for livery in LIVERIES if livery not in chosen.values()] + list(LIVERIES)
+    for n, power in enumerate(name for name in powers if name not in chosen):
+        chosen[power] = free[n % len(free)]
+    return {power: chosen[power] for power in powers}
+
+
+def colours(powers: Sequence[str]) -> dict[str, str]:
+    """Each power's "#rrggbb", as its territories have it on the map."""
+    return {power: livery.land_colour for power, livery in liveries(powers).items()}
+
+
+@cache
+def palette() -> bytes:
+    ramps = list(_RAMPS)
+    for livery in LIVERIES:
+        lettering = "#ffffff" if livery.dark else INK
+        ramps += [(livery.land_colour, INK), (livery.counter_colour, INK), (livery.counter_colour, lettering)]
+    return bytes(
+        round(start + (end - start) * shade / FULL)
+        for paint, ink in ramps
+        for shade in range(SHADES)
+        for start, end in zip(ImageColor.getrgb(paint), ImageColor.getrgb(ink), strict=True)
+    )

@@ -1,0 +1,75 @@
+"""Arrows, connectors and cards' lines, as sprites with their places."""
+
+from functools import lru_cache
+from math import ceil, floor
+
+import numpy as np
+
+from pbem.reports.axis_allies.drawing import Path, Point
+from pbem.reports.axis_allies.palette import PAPER
+from pbem.reports.axis_allies.sprites import Sketch, Sprite
+
+Stroke = tuple[Sprite, int, int]
+
+
+def _points(path: Path) -> list[Point]:
+    return [(x, y) for x, y in path.tolist()]
+
+
+def _sheet(path: Path, margin: float) -> tuple[Sketch, Path, int, int]:
+    left, top = (floor(n - margin) for n in path.min(axis=0))
+    width, height = (ceil(n + margin) for n in path.max(axis=0) - (left, top))
+    return Sketch(width, height, fine=3 if width * height < 20_000 else 2), path - (left, top), left, top
+
+
+def _walk(path: Path, start: float, stop: float, step: float) -> Path:
+    """Evenly spaced points between two distances along the path."""
+    run = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    marks = np.linspace(start, stop, max(2, ceil((stop - start) / step) + 1))
+    return np.column_stack([np.interp(marks, run, path[:, 0]), np.interp(marks, run, path[:, 1])])
+
+
+def _length(path: Path) -> float:
+    return float(np.hypot(*np.diff(path, axis=0).T).sum())
+
+
+def _sides(path: Path, width: float) -> tuple[Path, Path]:
+    ahead = np.gradient(path, axis=0)
+    across = ahead[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*ahead.T), 1e-6)[:, None] * width / 2
+    return path + across, path - across
+
+
+def arrow(path: Path, paint: int, width: float, size: float, dotted: bool) -> Stroke:
+    head = (6 + width) * size
+    sketch, path, left, top = _sheet(path, head + 2)
+    neck = max(_length(path) - head, 1)
+    shaft = _walk(path, 0, neck, (8 if dotted else 6) * size)
+    ahead = path[-1] - shaft[-1]
+    wing = ahead[::-1] * (-0.62, 0.62)
+    tip = np.array([shaft[-1] + wing, path[-1], shaft[-1] - wing])
+    if dotted:
+        for point in _points(shaft[:-1]):
+            sketch.disc(point, 2.6 * size, paint)
+        sketch.shape(_points(tip), paint, size)
+    else:
+        one, other = _sides(shaft, width * size)
+        sketch.shape(_points(np.concatenate([one, tip, other[::-1]])), paint, size)
+    return sketch.sprite(), left, top
+
+
+@lru_cache(maxsize=32)
+def connector(start: Point, end: Point, paint: int, size: float) -> Stroke:
+    sketch, path, left, top = _sheet(np.array([start, end]), 6 * size)
+    one, other = _sides(path, 4.5 * size)
+    sketch.shape(_points(np.concatenate([one, other[::-1]])), paint, size)
+    for point in _points(path):
+        sketch.disc(point, 5 * size, paint)
+    return sketch.sprite(), left, top
+
+
+@lru_cache(maxsize=256)
+def leader(pin: Point, end: Point, size: float) -> Stroke:
+    sketch, path, left, top = _sheet(np.array([pin, end]), 4 * size)
+    sketch.stroke(_points(path), 1.4 * size)
+    sketch.disc(_points(path)[0], 3 * size, PAPER)
+    return sketch.sprite(), left, top

@@ -1,0 +1,114 @@
+"""Positions for the map's tests and benchmark."""
+
+import random
+import tomllib
+
+from pbem.resources import shipped
+
+LAND_KINDS = ["infantry", "armor", "fighter", "bomber", "aa", "complex"]
+SEA_KINDS = ["infantry", "armor", "fighter", "transport", "submarine", "carrier", "battleship"]
+ALLIES, AXIS = ["USSR", "UK", "USA"], ["Germany", "Japan"]
+
+
+def classic():
+    return tomllib.loads((shipped("scenarios") / "classic.toml").read_text(encoding="utf-8"))
+
+
+def spaces(scenario):
+    return scenario["land"] | scenario["sea"]
+
+
+def opening():
+    board = spaces(classic())
+    units = {}
+    for name, space in board.items():
+        if "units" in space:
+            power, stack = space["units"].split(": ")
+            units[name] = {power: {item.split()[1]: int(item.split()[0]) for item in stack.split(", ")}}
+    owners = {name: space["owner"] for name, space in board.items() if "owner" in space}
+    return {
+        "caption": "alpha, round 1: USSR to move",
+        "owners": owners,
+        "units": units,
+        "moves": [],
+        "battles": [],
+    }
+
+
+def move(power, route, kind="combat", air=False):
+    return {"power": power, "route": route.split(" > "), "kind": kind, "air": air}
+
+
+def german_turn():
+    scene = opening()
+    scene["caption"] = "alpha, round 1: UK to move"
+    scene["owners"]["Anglo-Egypt Sudan"] = scene["owners"]["Caucasus"] = "Germany"
+    scene["units"]["Anglo-Egypt Sudan"] = {"Germany": {"infantry": 1, "armor": 1}}
+    scene["units"]["Caucasus"] = {"Germany": {"infantry": 2, "armor": 2}}
+    scene["units"]["North Sea"] = {"Germany": {"submarine": 1}}
+    scene["moves"] = [
+        move("Germany", "Ukraine > Caucasus"),
+        move("Germany", "Eastern Europe > Karelia"),
+        move("Germany", "Karelia > Eastern Europe", "retreat"),
+        move("Germany", "Libya > Anglo-Egypt Sudan"),
+        move("Germany", "Baltic Sea > North Sea"),
+        move("Germany", "Germany > Western Europe > North Sea", air=True),
+        move("Germany", "Germany > Eastern Europe > Ukraine > Caucasus", air=True),
+        move("Germany", "North Sea > Western Europe", "noncombat", air=True),
+        move("Germany", "Southern Europe > Eastern Europe > Ukraine", "noncombat"),
+        move("Germany", "Algeria > Libya", "noncombat"),
+    ]
+    results = {
+        "Caucasus": "taken",
+        "Karelia": "retreat",
+        "Anglo-Egypt Sudan": "taken",
+        "North Sea": "cleared",
+    }
+    scene["battles"] = [{"space": space, "result": result} for space, result in results.items()]
+    return scene
+
+
+def crowded(centres=("Karelia", "North Sea", "Gibraltar", "Japan")):
+    """Three powers, with every kind of unit, in each of these spaces and their neighbours."""
+    scenario, scene = classic(), german_turn()
+    chance = random.Random(1)
+    for centre in centres:
+        for name in [centre, *spaces(scenario)[centre]["borders"]]:
+            kinds = LAND_KINDS if name in scenario["land"] else SEA_KINDS
+            scene["units"][name] = {
+                power: {kind: chance.randint(1, 24) for kind in kinds} for power in ALLIES
+            }
+    scene["marks"] = [{"space": "Ukraine", "name": "fallout"}]
+    return scene
+
+
+def late(seed):
+    """Scattered armies and fleets, with moves and battles all over the world."""
+    chance, scenario = random.Random(seed), classic()
+    board = spaces(scenario)
+    scene = {"caption": f"game {seed}, round 9", "owners": {}, "units": {}, "moves": [], "battles": []}
+    for name, space in board.items():
+        side = chance.choice([ALLIES, AXIS])
+        powers = chance.sample(side, chance.choice([1, 1, 1, 2, len(side)]))
+        if "owner" in space:
+            scene["owners"][name] = powers[0]
+        if chance.random() < (0.7 if "owner" in space else 0.25):
+            kinds = LAND_KINDS if name in scenario["land"] else SEA_KINDS
+            scene["units"][name] = {
+                power: {
+                    kind: chance.choice([1, 2, 3, 8, 27])
+                    for kind in chance.sample(kinds, chance.randint(1, 4))
+                }
+                for power in powers
+            }
+    for _ in range(20):
+        air, route = chance.random() < 0.3, [chance.choice(list(board))]
+        for _ in range(chance.randint(1, 4 if air else 2)):
+            route.append(chance.choice(board[route[-1]]["borders"]))
+        kind = chance.choice(["combat", "noncombat", "noncombat", "retreat"])
+        scene["moves"].append({"power": "UK", "route": route, "kind": kind, "air": air})
+        if kind == "combat":
+            scene["battles"].append(
+                {"space": route[-1], "result": chance.choice(["taken", "held", "pending"])}
+            )
+    return scene

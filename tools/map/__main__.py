@@ -1,0 +1,85 @@
+"""Makes the map's drawing from Natural Earth's outlines.
+
+    pip install --constraint constraints.txt --editable '.[map]'
+    npm pack world-atlas@2.0.2 && tar xzf world-atlas-2.0.2.tgz
+    python -m tools.map package/countries-50m.json
+
+It lists every contact that differs from the Classic scenario's borders, and fails if there is one.
+"""
+
+import argparse
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import shapely
+from shapely import Geometry
+
+from pbem.resources import shipped
+from tools.map import anchors, contacts, earth, land, sea
+from tools.map.shapes import ICE, Shapes, pieces
+
+DRAWING = shipped("templates") / "axis_allies" / "map" / "world.json"
+SHALLOWS = 6
+
+
+def read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def path(line: Geometry, tolerance: float = 0.35) -> list[int]:
+    """In tenths of a pixel: x, y, x, y..."""
+    return [round(10 * n) for n in shapely.get_coordinates(line.simplify(tolerance)).ravel()]
+
+
+def outlines(spaces: Shapes) -> list[tuple[str, list[int]]]:
+    """Largest first, so that painting them in order needs no holes."""
+    rings = [(name, part.exterior) for name, shape in spaces.items() for part in pieces(shape, 20)]
+    rings.sort(key=lambda ring: -shapely.Polygon(ring[1]).area)
+    return [(name, path(ring)) for name, ring in rings]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("countries", type=Path, help="countries-50m.json from the npm package world-atlas")
+    source = parser.parse_args().countries
+    if not source.is_file():
+        parser.error(f"{source} is not a file")
+    claims, warp, waters = (
+        read(Path(__file__).with_name(f"{name}.toml")) for name in ("land", "warp", "sea")
+    )
+    scenario = read(shipped("scenarios") / "classic.toml")
+    board = scenario["land"] | scenario["sea"]
+    borders = {frozenset((name, other)) for name, space in board.items() for other in space["borders"]}
+    borders -= {frozenset(canal["between"]) for canal in scenario["canals"]}
+
+    dry = land.laid_out(earth.territories(earth.countries(source), claims["claims"]), warp)
+    spaces, lines = sea.flooded(dry, waters, warp["size"])
+    if lost := sorted(set(board) - set(spaces)):
+        raise SystemExit(f"Not drawn: {', '.join(lost)}")
+    studs = contacts.studs(spaces, borders)
+    spaces = contacts.widened(spaces, set(scenario["land"]), borders, studs)
+    faults = list(contacts.faults(spaces, borders, studs, warp["size"][0]))
+    ground = shapely.union_all([spaces[name] for name in dry if name != ICE])
+    drawing = {
+        "size": warp["size"],
+        "land": sorted(scenario["land"]),
+        "hearts": {name: anchors.heart(spaces[name]) for name in sorted(board)},
+        "ports": {name: anchors.ports(spaces[name]) for name in sorted(board)},
+        "gates": [
+            [a, b, anchors.gates(spaces[a], spaces[b], warp["size"][0])]
+            for a, b in sorted(map(sorted, borders))
+        ],
+        "outlines": outlines(spaces),
+        "sea_lines": [path(line) for line in shapely.get_parts(lines)],
+        "shallows": [path(part.exterior, 0.4) for part in pieces(ground.buffer(SHALLOWS))],
+        "studs": studs,
+    }
+    DRAWING.write_text(json.dumps(drawing, separators=(",", ":")) + "\n", encoding="utf-8")
+    print(*faults, f"{len(faults)} faults, {len(studs)} studs, {DRAWING.stat().st_size // 1000} KB", sep="\n")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,49 @@
+"""The points that labels, connectors and arrows hang on."""
+
+import math
+
+import shapely
+from shapely import Geometry
+from shapely.affinity import translate
+
+from tools.map.shapes import pieces
+
+INSET = 8
+PORT_SPACING = 22
+GATE_SPACING = 24
+
+
+def heart(shape: Geometry) -> list[int]:
+    """A point well inside the space, and near its middle."""
+    main = max(pieces(shape), key=lambda part: part.area)
+    core = main.buffer(-0.8 * shapely.maximum_inscribed_circle(main).length)
+    return [round(n) for n in shapely.shortest_line(core, main.centroid).coords[0]]
+
+
+def ports(shape: Geometry) -> list[int]:
+    """Points just inside the space's edge, where a connector can end: x, y, x, y..."""
+    inset = min(INSET, 0.7 * shapely.maximum_inscribed_circle(shape).length)
+    rings = [ring for part in pieces(shape.buffer(-inset)) for ring in shapely.get_rings(part)]
+    points = [ring.interpolate(n) for ring in rings for n in range(0, math.ceil(ring.length), PORT_SPACING)]
+    return [round(n) for n in shapely.get_coordinates(points).ravel()]
+
+
+def gates(here: Geometry, there: Geometry, width: int) -> list[list[int]]:
+    """Up to three places to cross a border, best first: x, y and the heading in degrees."""
+    there = min((translate(there, shift) for shift in (0, width, -width)), key=here.distance)
+    border = shapely.line_merge(here.boundary & there.buffer(0.7))
+    middle = shapely.LineString([heart(here), heart(there)]).centroid
+    inside, beyond = here.buffer(0), there.buffer(0)
+    ranked = []
+    for step in range(2, math.ceil(border.length), 5):
+        point = border.interpolate(step)
+        near, far = inside & point.buffer(20, quad_segs=4), beyond & point.buffer(20, quad_segs=4)
+        heading = math.atan2(far.centroid.y - near.centroid.y, far.centroid.x - near.centroid.x)
+        # An arrow wants ground on both sides, and no third space under it.
+        merit = min(near.area, far.area) + near.area + far.area - 1.5 * point.distance(middle)
+        ranked.append((-merit, [round(point.x), round(point.y), round(math.degrees(heading))]))
+    chosen: list[list[int]] = []
+    for _, gate in sorted(ranked):
+        if all(math.dist(gate[:2], other[:2]) >= GATE_SPACING for other in chosen):
+            chosen.append(gate)
+    return chosen[:3]
