@@ -123,7 +123,7 @@ class Daemon:
         error, permanent, trace = "", False, ""
         try:
             with self.store.reading() as session:
-                message = write_letter(session, letter, self.settings.address, self.settings.plus_addressing)
+                message = write_letter(session, letter, self.settings)
             sender.send(message)
         except Rejected as rejection:
             error, permanent = str(rejection), rejection.permanent

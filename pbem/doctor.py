@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from ipaddress import ip_address
+from pathlib import Path
 
-from jinja2 import TemplateSyntaxError
+from jinja2 import FileSystemLoader, TemplateSyntaxError
 from sqlmodel import select
 
 from pbem.games.reading.words import counted
 from pbem.mail.errors import MailTrouble
 from pbem.mail.imap import Mailbox
 from pbem.mail.smtp import Sender
+from pbem.reports.overrides import HostsTemplates
 from pbem.reports.render import environment
+from pbem.resources import shipped
 from pbem.settings import Server, Settings
 from pbem.store import outbox
 from pbem.store.database import Store, StoreTrouble
@@ -47,13 +50,19 @@ def check_database(settings: Settings) -> Finding:
     return Finding("Database", True, f"{settings.db} has {counted(len(games), 'game')}. Mail: {mail}.")
 
 
-def check_templates() -> Finding:
-    jinja = environment()
+def check_templates(overrides: Path | None) -> Finding:
+    jinja, ours = environment(overrides), FileSystemLoader(shipped("templates")).list_templates()
+    theirs = HostsTemplates(overrides).list_templates() if overrides else []
     try:
-        compiled = [jinja.get_template(name) for name in jinja.list_templates(["j2"])]
+        compiled = [jinja.get_template(name) for name in {*ours, *theirs} if name.endswith(".j2")]
     except TemplateSyntaxError as error:
-        return Finding("Templates", False, f"{error.name}, line {error.lineno}: {error.message}")
-    return Finding("Templates", bool(compiled), f"{len(compiled)} found.")
+        return Finding("Templates", False, f"{error.filename}, line {error.lineno}: {error.message}")
+    said = f"{len(compiled)} found."
+    if overrides:
+        said += f" From {overrides}: {', '.join(name for name in theirs if name in ours) or 'none'}."
+    if others := [name for name in theirs if name not in ours]:
+        said += f" Replacing nothing, as no shipped one has that name: {', '.join(others)}."
+    return Finding("Templates", bool(compiled), said)
 
 
 def exposure(protocol: str, server: Server) -> str:

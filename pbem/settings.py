@@ -49,6 +49,8 @@ class DeskSettings(_Frozen):
     db: Path = DEFAULT_DB
     host_address: str | None = None
     plus_addressing: bool = False
+    maps: bool = True
+    templates: Path | None = None
     beacon: Beacon = Beacon()
 
 
@@ -147,6 +149,8 @@ def _desk(variables: _Variables) -> DeskSettings:
         db=variables.get("PBEM_DB", _file) or DEFAULT_DB,
         host_address=variables.get("PBEM_HOST_ADDRESS", parse_address),
         plus_addressing=variables.get("PBEM_PLUS_ADDRESSING", _switch) or False,
+        maps=variables.get("PBEM_MAPS", _switch) is not False,
+        templates=variables.get("PBEM_TEMPLATES", _folder),
         beacon=_beacon(variables),
     )
 
@@ -200,6 +204,12 @@ def _file(text: str) -> Path:
         return Path(text).expanduser()
     except RuntimeError:
         raise ValueError(f"{text!r} names a home folder that does not exist") from None
+
+
+def _folder(text: str) -> Path:
+    if not (folder := _file(text)).is_dir():
+        raise ValueError(f"there is no folder {folder}")
+    return folder.absolute()
 
 
 def _host(text: str) -> str:

@@ -40,6 +40,7 @@ def words_of(mail):
 
 class Club:
     def __init__(self, folder, **settings):
+        settings = {"maps": False} | settings  # drawing is slow, and has tests of its own
         self.settings = DeskSettings(address=JUDGE, db=folder / "club.db", host_address=HOST, **settings)
         self.now = datetime(2030, 1, 1, tzinfo=UTC)
         self.sent = []
@@ -78,7 +79,7 @@ class Club:
         letters = []
         with self.store.writing() as session:
             for letter in outbox.due(session, self.now):
-                raw = write_letter(session, letter, JUDGE, self.settings.plus_addressing).as_bytes()
+                raw = write_letter(session, letter, self.settings).as_bytes()
                 letters.append(message_from_bytes(raw, policy=policy.default))
                 outbox.mark_sent(letter, self.now)
         self.sent += letters

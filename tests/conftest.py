@@ -47,3 +47,15 @@ def load_dice(monkeypatch):
         monkeypatch.setattr("pbem.dice.chain.face", lambda *args: faces[args[4].side])
 
     return load
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    from tests.browser import Browser, find_chromium
+
+    if not find_chromium():
+        if os.environ.get("PBEM_TEST_REQUIRE_CHROMIUM") == "1":
+            pytest.fail("PBEM_TEST_REQUIRE_CHROMIUM is 1, but Chromium is not installed")
+        pytest.skip("Chromium is not installed")
+    with Browser(tmp_path_factory.mktemp("profile")) as browser:
+        yield browser

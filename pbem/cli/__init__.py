@@ -2,7 +2,7 @@
 
 import typer
 
-from pbem.cli import disputes, games, offline, running
+from pbem.cli import disputes, games, looking, odds, offline, running
 
 app = typer.Typer(
     help="A judge for board wargames played by email.",
@@ -19,12 +19,16 @@ for command in (
     games.deliver,
     games.show,
     games.games,
+    looking.map,
+    looking.luck,
+    looking.archive,
     disputes.replay,
     disputes.export,
     disputes.verify,
     disputes.gm,
     offline.scenarios,
     offline.adjudicate,
+    odds.odds,
     running.doctor,
 ):
     app.command()(command)

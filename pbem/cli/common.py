@@ -1,9 +1,10 @@
 """What the commands share."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
@@ -50,6 +51,20 @@ def open_store(must_exist: bool = False) -> Iterator[tuple["Store", "DeskSetting
             fail(f"There is no database at {settings.db}. Check PBEM_DB, or start a game with pbem new.")
         with Store(settings.db) as store:
             yield store, settings
+
+
+def templates() -> Path | None:
+    """The host's own, if there are any."""
+    from pbem.settings import load_desk_settings
+
+    with plain_errors():
+        return load_desk_settings().templates
+
+
+def print_page(template: str, context: Mapping[str, Any]) -> None:
+    from pbem.reports.render import render_for_terminal
+
+    typer.echo(render_for_terminal(template, context, templates()))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.cli.common import GameName, fail, open_store, open_table, start_log
+from pbem.cli.common import GameName, fail, open_store, open_table, print_page, start_log, templates
 
 if TYPE_CHECKING:
     from pbem.judge.table import Table
@@ -22,8 +22,7 @@ def replay(
 ) -> None:
     """Derive the dice again, and show them beside the log."""
     from pbem.audit.replay import NoSuchRoll, replay_step, replays
-    from pbem.reports.letters import seen_by
-    from pbem.reports.render import render_for_terminal
+    from pbem.reports.bulletin import seen_by
 
     with open_table(name) as table:
         every = (table.at(number) for number in range(table.step.step + 1))
@@ -34,7 +33,7 @@ def replay(
         except NoSuchRoll as missing:
             fail(missing)
         found = {"steps": steps, "missing": "" if steps else "No die has been rolled yet."}
-        typer.echo(render_for_terminal("replay", seen_by(table, []) | {"replayed": [found]}))
+        print_page("replay", seen_by(table, []) | {"replayed": [found]})
     raise typer.Exit(0 if all(step.agrees for step in steps) else 1)
 
 
@@ -130,6 +129,8 @@ def _preview(table: "Table", text: str) -> str:
     from pbem.reports.render import render_for_terminal
 
     try:
-        return render_for_terminal("preview", {"ruling": preview_ruling(table, console_ruling(table, text))})
+        return render_for_terminal(
+            "preview", {"ruling": preview_ruling(table, console_ruling(table, text))}, templates()
+        )
     except Refused as refusal:
         fail(f"The ruling would be refused. {refusal}")

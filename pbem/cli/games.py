@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, GameName, fail, open_store, open_table, start_log
+from pbem.cli.common import AsJson, GameName, fail, open_store, open_table, print_page, start_log
 
 
 def new(
@@ -59,14 +59,13 @@ def deliver(file: Annotated[str, typer.Argument(help="An RFC 5322 message; - for
 
 def show(name: GameName, as_json: AsJson = False) -> None:
     """Print a game's position."""
-    from pbem.reports.letters import seen_by
-    from pbem.reports.render import render_for_terminal
+    from pbem.reports.bulletin import seen_by
 
     with open_table(name) as table:
         if as_json:
             typer.echo(json.dumps({"name": table.row.name, **table.summary()}))
         else:
-            typer.echo(render_for_terminal("show", seen_by(table, [])))
+            print_page("show", seen_by(table, []))
 
 
 def games(as_json: AsJson = False) -> None:
@@ -74,7 +73,7 @@ def games(as_json: AsJson = False) -> None:
     from sqlmodel import col, select
 
     from pbem.judge.table import Table
-    from pbem.reports.render import columns
+    from pbem.reports.filters import columns
     from pbem.store.tables import GameRow
 
     found = []

@@ -57,7 +57,7 @@ def doctor() -> None:
         settings = load_settings()
     typer.echo(f"ok    Settings: the judge is {settings.address}.")
     failed = False
-    for finding in (check_database(settings), check_templates(), *checkup(settings)):
+    for finding in (check_database(settings), check_templates(settings.templates), *checkup(settings)):
         typer.echo(f"{'ok  ' if finding.ok else 'FAIL'}  {finding.name}: {finding.detail}")
         failed |= not finding.ok
     raise typer.Exit(1 if failed else 0)

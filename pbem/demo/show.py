@@ -22,6 +22,7 @@ from pbem.judge.founding import found_game
 from pbem.judge.post import Post
 from pbem.judge.table import Table
 from pbem.mail.imap import Mailbox
+from pbem.reports.archive.site import write_archive
 from pbem.scenario_files import load_scenario
 from pbem.settings import Settings
 from pbem.store import outbox
@@ -85,8 +86,11 @@ def run_demo(name: str, seat: str | None, rounds: int, folder: Path | None) -> s
             print("\nStopped.")
         except Stalled as stalled:
             return f"{stalled} The mails so far are in {folder}"
+        with store.reading() as session:
+            index = write_archive(Table(session, session.get_one(GameRow, game.id)), folder / "archive")
     print(f"\n{counted(next(numbers) - 1, 'mail')} went through the servers. They are in {folder}")
     print("Open a .html file in a browser, a .txt file in an editor, or an .eml file in a mail client.")
+    print(f"To step through the game, open this in a browser: {index}")
     return ""
 
 
@@ -107,8 +111,16 @@ def _keep(folder: Path, number: int, to: str, raw: bytes) -> None:
     stem = f"{number:04}-{str(mail['From']).partition('@')[0]}-to-{to.partition('@')[0]}"
     stem = re.sub("[^a-z0-9-]", "", stem.lower())[:60]
     (folder / f"{stem}.eml").write_bytes(raw)
-    for kind, suffix in (("plain", "txt"), ("html", "html")):
-        if text := body(mail, kind):
+    html = body(mail, "html")
+    for part in (part for part in mail.walk() if part["Content-ID"]):
+        # A browser cannot look inside the mail. Every copy of a report shares one file.
+        cid = str(part["Content-ID"]).strip("<>")
+        picture = folder / "pictures" / f"{re.sub('[^a-z0-9]+', '-', cid.partition('@')[0])}.png"
+        picture.parent.mkdir(exist_ok=True)
+        picture.write_bytes(part.get_content())
+        html = html.replace(f"cid:{cid}", f"pictures/{picture.name}")
+    for text, suffix in ((body(mail, "plain"), "txt"), (html, "html")):
+        if text:
             (folder / f"{stem}.{suffix}").write_text(text, encoding="utf-8")
 
 

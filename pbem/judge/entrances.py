@@ -18,9 +18,10 @@ from pbem.judge.table import Table
 from pbem.judge.tickets import without_keys
 from pbem.judge.voice import Deferred, Voice
 from pbem.mail.incoming import read_mail
+from pbem.settings import DeskSettings
 from pbem.store.tables import GameRow, Mail, MailStatus, Member, Source
 
-Compare = Callable[[Session, Member, int, str, bool], list[str]]
+Compare = Callable[[Session, Member, int, str, DeskSettings], list[str]]
 """Finds what was typed into a quote of our letter. Only whoever renders letters can."""
 
 _MOST_QUOTED = 50
@@ -68,8 +69,9 @@ def _from_a_person(post: Post, mail: Mail, progress: Progress, compare: Compare)
     member, ticket = identify(post, mail, incoming)
     mail.game_id, progress.member_id, progress.message_id = member.game_id, member.id, incoming.message_id
     table = _open(post, mail, progress)
-    plus = post.settings.plus_addressing
-    inside = compare(post.session, member, ticket.step, incoming.quote, plus) if incoming.quote else []
+    inside = (
+        compare(post.session, member, ticket.step, incoming.quote, post.settings) if incoming.quote else []
+    )
     voice = Voice(
         tuple(member.seats),
         ticket.step,

@@ -8,7 +8,7 @@ from sqlmodel import select
 from pbem.games.protocol import Order, Reading, Submission
 from pbem.games.reading.problems import Fault, Line, Problem, Refused, illegal
 from pbem.games.stepping import vet
-from pbem.judge import dry_runs, motions
+from pbem.judge import dry_runs, enquiries, motions
 from pbem.judge.kept_dice import changed_stakes
 from pbem.judge.petitions import Petition, numbered
 from pbem.judge.requests import Requests, find_requests
@@ -17,7 +17,6 @@ from pbem.judge.voice import Audience
 from pbem.record import Step
 from pbem.store.tables import GameRow, Member
 
-MOST_REPLAYS = 5
 _RESEND_WINDOW = 50  # steps
 
 
@@ -36,7 +35,7 @@ class Hearing(Audience):
             reading = self._read(requests.text)
         self.chat = [line.text for line in reading.chat]
         queried = [*self._stray_orders(requests.text, set_apart), *self._other_game(reading)]
-        asks = bool(requests.queries or requests.replays)
+        asks = enquiries.take(self, requests, reading)
         try:
             step = self._act(requests, reading, queried)
             note = f"step {step.step}" if step else "a dry run" if requests.check else "no orders"
@@ -45,8 +44,8 @@ class Hearing(Audience):
         except Refused as refusal:
             note = self.refuse(refusal, self._text, requests.motion or requests.word or "orders")
         if asks:
-            self.reply("answer", queries=requests.queries, replays=requests.replays[:MOST_REPLAYS])
-        return ", ".join([note, *requests.queries])
+            self.reply("answer", **asks)
+        return ", ".join([note, *asks.get("topics", ())])
 
     def _act(self, requests: Requests, reading: Reading, queried: list[Problem]) -> Step | None:
         ordering = bool(reading.orders or reading.problems or queried)

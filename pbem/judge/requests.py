@@ -8,7 +8,7 @@ from pbem.games.reading.names import Names
 from pbem.games.reading.problems import Line
 from pbem.games.reading.words import tokens
 
-QUERIES = ("help", "status", "board", "rules", "orders", "export")
+QUERIES = ("help", "status", "board", "rules", "orders", "export", "luck")
 
 _WORDS = Names(
     {
@@ -18,6 +18,9 @@ _WORDS = Names(
         "rules": ["options"],
         "orders": ["standing orders"],
         "export": ["export game", "export record"],
+        "luck": ["luck report", "dice luck", "dice stats", "dice statistics"],
+        "text only": ["plain text", "plain text only", "no html", "html off"],
+        "html": ["html on", "html again", "text and html"],
         "confirm": ["confirmed", "confirm orders", "confirm these orders"],
         "agree": ["agreed"],
         "disagree": ["reject", "do not agree", "don't agree"],
@@ -32,6 +35,11 @@ _CHECK_WORDS = re.compile(
 _REPLAY = re.compile(
     rf"{_LEAD}replay\b[\s:#]*(?:(?:the|roll|battle|for|in|of)\b[\s#]*){{0,4}}"
     r"([\w '-]{0,60}?)(?:,? please)?[\s.!?*]*",
+    re.IGNORECASE,
+)
+_MAP = re.compile(
+    rf"{_LEAD}(?:(?:show|send|me|the|a)\s+){{0,3}}maps?\b[\s:]*(?:(?:of|for|around)\s+)?"
+    r"((?:[\w'-]++\.? ?){0,4}?)(?:,? ?please)?[\s.!?*]*",
     re.IGNORECASE,
 )
 _MOTION = re.compile(
@@ -66,6 +74,8 @@ class Requests:
     body: list[Line] = field(default_factory=list)  # of the motion
     queries: list[str] = field(default_factory=list)
     replays: list[str] = field(default_factory=list)
+    maps: list[str] = field(default_factory=list)  # places; an empty one is the world
+    text_only: bool | None = None  # how the sender wants mail from now on
 
 
 def find_requests(text: str, reading: Reading) -> Requests:
@@ -106,6 +116,10 @@ def _without_request(found: Requests, line: Line) -> str:
         found.check = True
     elif replay := _REPLAY.fullmatch(typed[:200]):
         found.replays.append(replay[1].strip())
+    elif wanted := _MAP.fullmatch(typed[:60]) if len(typed.strip()) <= 60 else None:
+        found.maps.append(wanted[1].strip())
+    elif meant and meant[0] in ("text only", "html"):
+        found.text_only = meant[0] == "text only"
     elif meant and meant[0] in QUERIES:
         found.queries.append(meant[0])
     elif meant:

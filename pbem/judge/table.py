@@ -26,6 +26,9 @@ class Table(History):
         self.step = self.at(self.entry.step)
         self.status = self.step.status
 
+    def as_at(self, step: int) -> "Table":
+        return self if step == self.step.step else Table(self.session, self.row, step)
+
     def at(self, step: int) -> Step:
         if step not in self._steps:
             self._steps[step] = Step.model_validate(journal.entry(self.session, self.row, step).body)

@@ -6,6 +6,11 @@ from pbem.mail.html_text import html_lines
 
 _DISTINCTIVE = 20  # letters and digits; a shorter line, such as "End turn", may be ours and typed too
 
+_PICTURES = re.compile(
+    r"(?:\s*[\[<](?:cid:|image|map of |close-up of )[^\]>]*[\]>]|\s*<[\w -]+\.png>)+\s*", re.IGNORECASE
+)
+"""What clients leave of a picture in plain text."""
+
 
 def typed_inside(quote: str, text: str, html: str) -> list[str]:
     """The lines of `Incoming.quote` that the mail with this text and HTML did not have in that place.
@@ -13,7 +18,7 @@ def typed_inside(quote: str, text: str, html: str) -> list[str]:
     A line of ours that the player edited is among them, and so may be a piece of one that they cut short.
     So ask about them; do not play them.
     """
-    lines = quote.split("\n")
+    lines = [line for line in quote.split("\n") if not _PICTURES.fullmatch(line)]
     seen = "".join(line.text for line in html_lines(html))
     return min(_added(lines, _letters(text)), _added(lines, _letters(seen)), key=len)
 

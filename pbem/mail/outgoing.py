@@ -1,13 +1,14 @@
 """Building one mail of ours. No value can add a header or raise."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from email import policy
 from email.charset import Charset
 from email.message import EmailMessage
 from email.utils import format_datetime
 from itertools import groupby, repeat
+from typing import NamedTuple
 
 from pbem.mail.addresses import parse_address
 
@@ -19,29 +20,52 @@ _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
 
+class Inline(NamedTuple):
+    """A PNG that the HTML shows."""
+
+    name: str
+    cid: str
+    png: bytes
+
+
+class Thread(NamedTuple):
+    """The game that a mail belongs to, for clients that sort and filter."""
+
+    name: str
+    number: int
+    first_id: str
+
+
 def compose(
     *,
     sender: str,
     to: str,
     subject: str,
     text: str,
-    html: str,
+    html: str | None,
     message_id: str,
     date: datetime,
     reply_to: str | None = None,
     in_reply_to: str | None = None,
+    thread: Thread | None = None,
+    pictures: Sequence[Inline] = (),
     files: Mapping[str, bytes] | None = None,
 ) -> EmailMessage:
     """An address or id that is no such thing is left out; `Sender` rejects a mail with no From or To."""
+    own, answered = _message_id(message_id), _message_id(in_reply_to or "")
+    ancestors = [
+        each for each in (_message_id(thread.first_id) if thread else "", answered) if each not in ("", own)
+    ]
     headers = {
         "From": _address(sender),
         "To": _address(to),
         "Reply-To": _address(reply_to or ""),
         "Subject": _encoded(subject),
         "Date": format_datetime(date if date.tzinfo else date.replace(tzinfo=UTC)),
-        "Message-ID": _message_id(message_id),
-        "In-Reply-To": (answered := _message_id(in_reply_to or "")),
-        "References": answered,
+        "Message-ID": own,
+        "In-Reply-To": "".join(ancestors[-1:]),
+        "References": "\n ".join(dict.fromkeys(ancestors)),
+        "List-Id": _list_id(thread, sender) if thread else "",
         "Auto-Submitted": "auto-replied" if answered else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",  # not All: a bounce is worth having
     }
@@ -50,13 +74,37 @@ def compose(
         if value:
             message.set_raw(name, value)
     message.set_content(_NOT_TEXT.sub("\ufffd", text), cte="quoted-printable")
-    message.add_alternative(_NOT_TEXT.sub("\ufffd", html), subtype="html", cte="quoted-printable")
+    if html is not None:
+        rich = EmailMessage(_POLICY)
+        rich.set_content(_NOT_TEXT.sub("\ufffd", html), subtype="html", cte="quoted-printable")
+        for name, cid, png in {picture.cid: picture for picture in pictures}.values():
+            rich.add_related(
+                png, "image", "png", cid=f"<{cid}>", filename=_file_name(name), disposition="inline"
+            )
+            rich.set_param("type", "text/html")  # RFC 2387
+        message.make_alternative()
+        message.attach(rich)
     for name, content in (files or {}).items():
         # Not as text, or a reply that keeps the attachment would have it read as orders.
-        message.add_attachment(
-            content, "application", "octet-stream", filename=re.sub(r"[^A-Za-z0-9.-]+", "-", name)
-        )
+        kind = ("image", "png") if name.endswith(".png") else ("application", "octet-stream")
+        message.add_attachment(content, *kind, filename=_file_name(name))
     return message
+
+
+def _file_name(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9.-]+", "-", name)
+
+
+def _list_id(thread: Thread, sender: str) -> str:
+    """RFC 2919. The number keeps apart games whose names differ only in what an id cannot hold."""
+    label = "-".join([*re.findall(r"[a-z0-9]+", thread.name.lower()), str(thread.number)])
+    domain = _address(sender).rpartition("@")[2].rstrip(">") or "localhost"
+    return f"{_phrase(thread.name)} <{label}.pbem.{domain}>".strip()
+
+
+def _phrase(text: str) -> str:
+    name = text.replace('"', "").replace("\\", "").strip()[:60]
+    return name and (f'"{name}"' if _is_plain(name) else " ".join(_encoded_words(name)))
 
 
 def _address(text: str) -> str:
@@ -66,10 +114,8 @@ def _address(text: str) -> str:
         return ""
     if "=?" in address:
         return ""
-    name = text.rpartition("<")[0].replace('"', "").replace("\\", "").strip()[:60]
-    if not name:
-        return address
-    return f'"{name}" <{address}>' if _is_plain(name) else f"{' '.join(_encoded_words(name))} <{address}>"
+    name = _phrase(text.rpartition("<")[0])
+    return f"{name} <{address}>" if name else address
 
 
 def _message_id(text: str) -> str:

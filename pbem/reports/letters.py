@@ -7,87 +7,135 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from pbem.audit.export import export_lines
+from pbem.audit.luck import luck
 from pbem.audit.replay import NoSuchRoll, replays
-from pbem.judge.changes import changes
-from pbem.judge.motions import must_answer
 from pbem.judge.table import Table
 from pbem.judge.tickets import Ticket
-from pbem.mail.addresses import tagged
+from pbem.mail.addresses import mailbox, tagged
 from pbem.mail.inline import typed_inside
-from pbem.mail.outgoing import compose
+from pbem.mail.outgoing import Inline, Thread, compose
+from pbem.reports import maps
+from pbem.reports.bulletin import about_the_step, seen_by
+from pbem.reports.overrides import template_file
 from pbem.reports.render import Rendered, render, render_for_terminal
-from pbem.resources import shipped
+from pbem.settings import DeskSettings
+from pbem.store import correspondents
 from pbem.store.tables import GameRow, Letter, Member
 
 LARGEST_PLAIN_EXPORT = 8_000_000  # bytes; mail servers refuse much more
 CHECKER = "check-dice.html"
 
 
-def write_letter(session: Session, letter: Letter, sender: str, plus_addressing: bool) -> EmailMessage:
-    subject, text, html = _render(session, letter, plus_addressing)
-    reply_to, files = None, {}
-    if letter.member_id:
-        member = session.get_one(Member, letter.member_id)
-        ticket, game = Ticket(letter.step, member.key), session.get_one(GameRow, member.game_id).name
-        files = _files(session, letter, member)
-        reply_to = tagged(sender, str(ticket)) if plus_addressing else None
-        subject = f"[{game}] {subject}" if plus_addressing else f"[{game}] {subject} [{ticket}]"
+def write_letter(session: Session, letter: Letter, settings: DeskSettings) -> EmailMessage:
+    sender, text_only = (
+        settings.address or "",
+        correspondents.wants_text_only(session, mailbox(letter.recipient)),
+    )
+    draft = _Draft(session, letter, settings)
+    page = draft.render(with_maps=settings.maps and not text_only)
+    subject, reply_to, thread, files = page.subject, None, None, draft.files()
+    if draft.member:
+        ticket, game = Ticket(letter.step, draft.member.key), draft.game.name
+        reply_to = tagged(sender, str(ticket)) if settings.plus_addressing else None
+        subject = f"[{game}] {subject}" if reply_to else f"[{game}] {subject} [{ticket}]"
+        thread = Thread(game, draft.game.id, _first_id(session, draft.member))
+    if text_only:
+        files |= {picture.name: picture.png for picture in page.pictures}
+    elif page.shortened:
+        files["whole-mail.txt"] = page.text.encode()
     return compose(
         sender=sender,
         to=letter.recipient,
         subject=subject,
-        text=text,
-        html=html,
+        text=page.text,
+        html=None if text_only else page.html,
         message_id=letter.message_id,
         date=letter.created,
         reply_to=reply_to,
         in_reply_to=letter.in_reply_to or None,
+        thread=thread,
+        pictures=[Inline(picture.name, picture.cid, picture.png) for picture in page.pictures],
         files=files,
     )
 
 
 def typed_into_quote(
-    session: Session, member: Member, step: int, quote: str, plus_addressing: bool
+    session: Session, member: Member, step: int, quote: str, settings: DeskSettings
 ) -> list[str]:
     """What a player wrote inside an unmarked quote of one of that step's letters."""
     query = select(Letter).where(
         Letter.recipient == member.address, Letter.member_id == member.id, Letter.step == step
     )
-    letters = session.exec(query.order_by(col(Letter.id).desc()).limit(10))
-    sent = (_render(session, letter, plus_addressing) for letter in letters)
-    return min((typed_inside(quote, text, html) for _, text, html in sent), key=len, default=[])
+    news_first = (col(Letter.template).in_(("opening", "report")).desc(), col(Letter.id).desc())
+    found = []
+    for letter in session.exec(query.order_by(*news_first).limit(10)):
+        page = _Draft(session, letter, settings).render(with_maps=False)
+        found.append(typed_inside(quote, page.text, page.html))
+        if not found[-1]:
+            break
+    return min(found, key=len, default=[])
 
 
-def _render(session: Session, letter: Letter, plus_addressing: bool) -> Rendered:
-    context = dict(letter.details)
-    # Word of a fault must go out even if the fault keeps the game from opening.
-    if letter.member_id and letter.template != "fault":
-        member = session.get_one(Member, letter.member_id)
-        table = Table(session, session.get_one(GameRow, member.game_id), letter.step)
-        context |= seen_by(table, member.seats) | {
+def _first_id(session: Session, member: Member) -> str:
+    """Of the member's first letter, which every later one hangs from."""
+    theirs = select(Letter.message_id).where(
+        Letter.recipient == member.address, Letter.member_id == member.id
+    )
+    return session.exec(theirs.order_by(col(Letter.created), col(Letter.id)).limit(1)).one()
+
+
+class _Draft:
+    def __init__(self, session: Session, letter: Letter, settings: DeskSettings) -> None:
+        self.letter, self.settings = letter, settings
+        self.queries = letter.details.get("queries", ())
+        self.member = session.get_one(Member, letter.member_id) if letter.member_id else None
+        self.table = None
+        if self.member:
+            self.game = session.get_one(GameRow, self.member.game_id)
+            # Word of a fault must go out even if the fault keeps the game from opening.
+            self.table = Table(session, self.game, letter.step) if letter.template != "fault" else None
+
+    def render(self, with_maps: bool) -> Rendered:
+        context = dict(self.letter.details)
+        if self.member and self.table:
+            context |= self._about_the_game(self.table, self.member, with_maps)
+        return render(f"notices/{self.letter.template}", context, self.settings.templates)
+
+    def _about_the_game(self, table: Table, member: Member, with_maps: bool) -> dict[str, Any]:
+        template, details = self.letter.template, self.letter.details
+        context = seen_by(table, member.seats) | {
             "is_gm": member.is_gm,
-            "key_in_subject": not plus_addressing,
+            "key_in_subject": not self.settings.plus_addressing,
+            "pictures": lambda: maps.of_the_turn(table) if with_maps else [],
+            "maps": [_map(table, place) for place in details.get("maps", ())],
         }
-        queries = context.get("queries", ())
-        if "orders" in queries:
-            context["secret_orders"] = table.game.write(
-                [o for o in table.held_orders() if o.seat in member.seats]
-            )
-        if letter.template == "opening" or "help" in queries:
+        if "orders" in self.queries:
+            own = [order for order in table.held_orders() if order.seat in member.seats]
+            context["secret_orders"] = table.game.write(own)
+        if "luck" in self.queries:
+            context["luck"] = luck(table, table.step)
+        if template == "opening" or "help" in self.queries:
             context["sample"] = table.game.sample(table.state, member.seats[0]) if member.seats else ""
-        if letter.template == "report":
-            context |= _about_the_ruling(table) if table.step.kind == "ruling" else {}
-            context["replays"] = _disputed(table)
-        context["replayed"] = [_replayed(table, wanted) for wanted in context.get("replays", ())]
-    return render(f"notices/{letter.template}", context)
+        if template == "report":
+            context |= about_the_step(table)
+        wanted = _disputed(table) if template == "report" else details.get("replays", ())
+        return context | {"replayed": [_replayed(table, each) for each in wanted]}
 
-
-def _about_the_ruling(table: Table) -> dict[str, Any]:
-    before = Table(table.session, table.row, table.step.step - 1)
-    return {
-        "before": before.game.view(before.state, []),
-        "changes": changes(before.summary(), table.summary()),
-    }
+    def files(self) -> dict[str, bytes]:
+        table, files = self.table, {}
+        if table and "export" in self.queries:
+            record = "".join(export_lines(table)).encode()
+            large = len(record) > LARGEST_PLAIN_EXPORT
+            files[f"{table.row.name}-step-{self.letter.step}.jsonl{'.gz' * large}"] = (
+                gzip.compress(record, mtime=0) if large else record
+            )
+            files[CHECKER] = template_file(CHECKER, self.settings.templates).read_bytes()
+        if table and self.letter.template == "report":
+            for number in _disputed(table):
+                context = seen_by(table, []) | {"replayed": [_replayed(table, number)]}
+                text = render_for_terminal("replay", context, self.settings.templates)
+                files[f"replay-{number}.txt"] = text.encode()
+        return files
 
 
 def _disputed(table: Table) -> list[str]:
@@ -101,40 +149,8 @@ def _replayed(table: Table, wanted: str) -> dict[str, Any]:
         return {"steps": [], "missing": str(missing)}
 
 
-def _files(session: Session, letter: Letter, member: Member) -> dict[str, bytes]:
-    row, files = session.get_one(GameRow, member.game_id), {}
-    if "export" in letter.details.get("queries", ()):
-        record = "".join(export_lines(Table(session, row, letter.step))).encode()
-        large = len(record) > LARGEST_PLAIN_EXPORT
-        files[f"{row.name}-step-{letter.step}.jsonl{'.gz' * large}"] = (
-            gzip.compress(record, mtime=0) if large else record
-        )
-        files[CHECKER] = (shipped("templates") / CHECKER).read_bytes()
-    if letter.template == "report":
-        table = Table(session, row, letter.step)
-        for number in _disputed(table):
-            context = seen_by(table, []) | {"replayed": [_replayed(table, number)]}
-            files[f"replay-{number}.txt"] = render_for_terminal("replay", context).encode()
-    return files
-
-
-def seen_by(table: Table, seats: list[str]) -> dict[str, Any]:
-    """What the templates know of a game."""
-    step, awaited = table.step, table.awaited
-    return {
-        "game": table.row.name,
-        "kind": table.game.kind,
-        "seats": seats,
-        "bots": table.row.bots,
-        "step": step,
-        "status": table.status,
-        "winner": table.summary()["winner"],
-        "head": table.entry.hash,
-        "rolls": {roll.number: roll for roll in step.rolls},
-        "events": step.events,
-        "private": [event for event in table.entry.private if set(event["audience"]) & set(seats)],
-        "awaited": awaited,
-        "mine": [decision for decision in awaited if set(decision.seats) & set(seats)],
-        "must_answer": must_answer(table, seats),
-        "view": table.game.view(table.state, seats),
-    }
+def _map(table: Table, place: str) -> dict[str, Any]:
+    try:
+        return {"picture": maps.asked_for(table, place), "missing": ""}
+    except maps.NoSuchMap as missing:
+        return {"picture": None, "missing": str(missing)}

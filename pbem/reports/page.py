@@ -1,21 +1,75 @@
 """A letter's content as blocks of plain text, so that one wording serves both formats.
 
-Content templates call these methods, and whatever they print besides is dropped. The two layouts then set
-the blocks as text and as HTML, and escaping happens there alone.
+Content templates call these methods, and whatever they print besides is dropped. The layouts then set the
+blocks as text and as HTML, and escaping happens there alone.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 Caller = Callable[[], str]
+
+
+class Die(NamedTuple):
+    face: int
+    hit: bool = False
+    sides: int = 6
+
+
+class Item(NamedTuple):
+    """A line of a list. Its dice, if any, stand between `text` and `after`."""
+
+    text: str
+    dice: tuple[Die, ...] = ()
+    after: str = ""
+    colour: str = ""
+    name: str = ""  # of what it is about; it leads the line
+
+    def __str__(self) -> str:
+        if self.name:
+            return f"{self.name}: {self.text}"
+        faces = " ".join(f"{die.face}{'*' * die.hit}" for die in self.dice)
+        return f"{self.text} {faces}{self.after}" if self.dice else self.text
+
+
+class Line(NamedTuple):
+    text: str
+    kind: Literal["exact", "order", "gloss"]
+
+
+class Bar(NamedTuple):
+    label: str
+    share: float
+    text: str
+    colour: str = ""
+
+
+class Picture(NamedTuple):
+    name: str  # of its file
+    png: bytes
+    caption: str
+
+    @property
+    def cid(self) -> str:
+        """Some clients keep pictures by this id, so it differs whenever the picture does."""
+        return f"{self.name}.{zlib.crc32(self.png):08x}@pbem.invalid"
 
 
 @dataclass
 class Block:
     kind: str
     text: str = ""
-    items: list[str] = field(default_factory=list)
+    colour: str = ""
+    items: list[Item] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)  # the first is the head
+    colours: Mapping[str, str] = field(default_factory=dict)  # by a row's first cell, or a series' name
+    bars: list[Bar] = field(default_factory=list)
+    picture: Picture | None = None
+    series: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    labels: list[str] = field(default_factory=list)  # one for each value in a series
 
 
 def _flowed(text: str, caller: Caller | None) -> str:
@@ -31,15 +85,32 @@ class Page:
         self.blocks.append(block)
         return ""
 
+    def _open(self, kind: str) -> Block:
+        """Those of a kind that follow each other make one block."""
+        if not self.blocks or self.blocks[-1].kind != kind:
+            self._add(Block(kind))
+        return self.blocks[-1]
+
     def subject(self, text: str = "", caller: Caller | None = None) -> str:
         self.title = _flowed(text, caller)
         return ""
 
+    def masthead(self, text: str) -> str:
+        return self._add(Block("masthead", text))
+
     def heading(self, text: str) -> str:
         return self._add(Block("heading", text))
 
-    def subheading(self, text: str) -> str:
-        return self._add(Block("subheading", text))
+    def subheading(self, text: str, colour: str = "") -> str:
+        return self._add(Block("subheading", text, colour))
+
+    def divider(self, text: str) -> str:
+        """Between the steps of an archive."""
+        return self._add(Block("divider", text))
+
+    def label(self, text: str) -> str:
+        """Below a subheading in rank."""
+        return self._add(Block("label", text))
 
     def lead(self, text: str = "", caller: Caller | None = None) -> str:
         """The one thing to read, if nothing else is."""
@@ -51,19 +122,64 @@ class Page:
     def small_print(self, text: str = "", caller: Caller | None = None) -> str:
         return self._add(Block("small", _flowed(text, caller)))
 
-    def item(self, text: str = "", caller: Caller | None = None) -> str:
-        """Items that follow each other make one list."""
-        return self._extend("list", [_flowed(text, caller)])
+    def item(self, text: str = "", colour: str = "", name: str = "", caller: Caller | None = None) -> str:
+        self._open("list").items.append(Item(_flowed(text, caller), colour=colour, name=name))
+        return ""
+
+    def dice(
+        self,
+        faces: Iterable[int],
+        after: str = "",
+        hitting: Iterable[int] = (),
+        sides: int = 6,
+        text: str = "",
+        colour: str = "",
+        caller: Caller | None = None,
+    ) -> str:
+        """An item with a roll in it. `hitting` is the faces to mark."""
+        hits = set(hitting)
+        dice = tuple(Die(face, face in hits, sides) for face in faces)
+        self._open("list").items.append(Item(_flowed(text, caller), dice, after, colour))
+        return ""
 
     def verbatim(self, text: str) -> str:
-        """Lines to copy, which are never wrapped. Those that follow each other make one block."""
-        return self._extend("verbatim", text.splitlines())
-
-    def table(self, head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-        return self._add(Block("table", rows=[list(head), *([str(cell) for cell in row] for row in rows)]))
-
-    def _extend(self, kind: str, items: list[str]) -> str:
-        if not self.blocks or self.blocks[-1].kind != kind:
-            self._add(Block(kind))
-        self.blocks[-1].items += items
+        """Lines to copy, which are never wrapped."""
+        self._open("verbatim").lines += [Line(line, "exact") for line in text.splitlines()]
         return ""
+
+    def orders(self, text: str) -> str:
+        """Set like verbatim lines, but a long one is wrapped, as a mail client would do anyway."""
+        self._open("verbatim").lines += [Line(line, "order") for line in text.splitlines()]
+        return ""
+
+    def gloss(self, text: str) -> str:
+        """What the orders above it mean."""
+        self._open("verbatim").lines.append(Line(f"({text})", "gloss"))
+        return ""
+
+    def table(
+        self, head: Sequence[str], rows: Iterable[Sequence[object]], colours: Mapping[str, str] | None = None
+    ) -> str:
+        cells = [list(head), *([str(cell) for cell in row] for row in rows)]
+        return self._add(Block("table", rows=cells, colours=colours or {}))
+
+    def bars(self, rows: Iterable[tuple[object, float, str]], colour: str = "") -> str:
+        """Each is a label, how much of the full length it has, and its figure in words."""
+        self._open("bars").bars += [
+            Bar(str(label), min(max(share, 0.0), 1.0), text, colour) for label, share, text in rows
+        ]
+        return ""
+
+    def picture(self, picture: Picture) -> str:
+        """Plain text leaves it out, so it must show nothing that the words do not."""
+        return self._add(Block("picture", picture=picture))
+
+    def chart(
+        self,
+        title: str,
+        labels: Iterable[object],
+        series: Mapping[str, Sequence[int]],
+        colours: Mapping[str, str],
+    ) -> str:
+        """Lines over time. Only the archive draws them, since mail clients show no SVG."""
+        return self._add(Block("chart", title, labels=list(map(str, labels)), series=series, colours=colours))

@@ -1,69 +1,119 @@
 """Templates to a subject, text and HTML."""
 
-import re
-import textwrap
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+import binascii
+import logging
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
-from pbem.games.reading.words import counted, listed
 from pbem.mail.quotes import CUT_LINE, END_LINE
-from pbem.reports.page import Page
+from pbem.reports.filters import FILTERS
+from pbem.reports.overrides import HostsTemplates, blame
+from pbem.reports.page import Page, Picture
 from pbem.resources import shipped
 
-WIDTH = 72
-_COUNT = re.compile(r"\b(\d+) (?=[A-Za-z])")
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+LONGEST_HTML = 98_000
+"""Bytes, as encoded for the wire. Gmail clips a mail at 102 KB."""
 
 
 class Rendered(NamedTuple):
     subject: str
     text: str
     html: str
-
-
-@lru_cache(maxsize=512)  # every player's copy of a report has the same lines
-def _fill(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> str:
-    """A count stays on the same line as what it counts."""
-    glued = _COUNT.sub("\\1\0", text)
-    wrapper = textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
-    return wrapper.fill(glued).replace("\0", " ")
-
-
-def columns(rows: Sequence[Sequence[str]], line: int = WIDTH) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        start = "".join(f"{cell:<{width}}  " for cell, width in zip(row[:-1], widths, strict=False))
-        yield _fill(row[-1], start, " " * len(start), line) or start.rstrip()
-
-
-def _utc(unix_time: int) -> str:
-    return f"{datetime.fromtimestamp(unix_time, UTC):%H:%M:%S} UTC"
+    pictures: list[Picture]
+    shortened: bool  # the HTML stops early, and says that the whole text is attached
 
 
 @cache
-def environment() -> Environment:
+def environment(overrides: Path | None = None) -> Environment:
+    """An override can build on what it replaces, under the name `shipped/...`."""
+    ours = FileSystemLoader(shipped("templates"))
     jinja = Environment(
-        loader=FileSystemLoader(shipped("templates")),
+        loader=ChoiceLoader(
+            [HostsTemplates(overrides) if overrides else ours, PrefixLoader({"shipped": ours})]
+        ),
         autoescape=lambda name: bool(name and name.endswith(".html.j2")),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         extensions=["jinja2.ext.do"],
+        auto_reload=bool(overrides),
     )
-    jinja.filters.update(fill=_fill, columns=columns, listed=listed, counted=counted, utc=_utc)
+    jinja.filters.update(FILTERS)
     jinja.globals.update(cut_line=CUT_LINE, end_line=END_LINE)
     return jinja
 
 
-def render(template: str, context: dict[str, Any]) -> Rendered:
-    jinja, page = environment(), Page()
+def with_templates(overrides: Path | None, work: Callable[[Environment], T]) -> T:
+    """A slip in a host's template must not hold up a game, so the shipped ones stand in."""
+    if overrides:
+        try:
+            return work(environment(overrides))
+        except Exception as error:
+            done = work(environment())
+            log.error("%s The shipped templates were used instead.", blame(error, overrides))
+            return done
+    return work(environment())
+
+
+def fill_page(
+    jinja: Environment, template: str, context: Mapping[str, Any], page: Page | None = None
+) -> Page:
+    page = page or Page()
     jinja.get_template(f"{template}.j2").render(context, page=page)
-    text, html = (jinja.get_template(f"layout.{kind}.j2").render(page=page) for kind in ("txt", "html"))
-    return Rendered(page.title, text + "\n", html)
+    return page
 
 
-def render_for_terminal(template: str, context: dict[str, Any]) -> str:
-    return render(template, context).text.replace(CUT_LINE, "").replace(END_LINE, "").strip()
+def render(template: str, context: Mapping[str, Any], overrides: Path | None = None) -> Rendered:
+    def work(jinja: Environment) -> Rendered:
+        page = fill_page(jinja, template, context)
+        html, shown = _html(jinja, page)
+        pictures = [block.picture for block in page.blocks[:shown] if block.picture]
+        return Rendered(page.title, _text(jinja, page), html, pictures, shown < len(page.blocks))
+
+    return with_templates(overrides, work)
+
+
+def render_for_terminal(template: str, context: Mapping[str, Any], overrides: Path | None = None) -> str:
+    text = with_templates(overrides, lambda jinja: _text(jinja, fill_page(jinja, template, context)))
+    return text.replace(CUT_LINE, "").replace(END_LINE, "").strip()
+
+
+def _text(jinja: Environment, page: Page) -> str:
+    blocks = [block for block in page.blocks if not block.picture]
+    return _with_cut_line(jinja.get_template("layout.txt.j2").render(title=page.title, blocks=blocks) + "\n")
+
+
+def _html(jinja: Environment, page: Page) -> tuple[str, int]:
+    """With as many of the blocks as fit, and how many that is."""
+    layout, count = jinja.get_template("layout.html.j2"), len(page.blocks)
+
+    def with_first(shown: int) -> str:
+        return _with_cut_line(
+            layout.render(title=page.title, blocks=page.blocks[:shown], shortened=shown < count)
+        )
+
+    whole = with_first(count)
+    if _weight(whole) <= LONGEST_HTML:
+        return whole, count
+    shown = max(bisect_right(range(count), LONGEST_HTML, key=lambda n: _weight(with_first(n))) - 1, 0)
+    return with_first(shown), shown
+
+
+def _with_cut_line(laid_out: str) -> str:
+    """Without it, the orders in a quoted report could be read as new ones."""
+    if CUT_LINE not in laid_out:
+        raise ValueError("a layout must begin with {{ cut_line }}")
+    return laid_out
+
+
+def _weight(html: str) -> int:
+    encoded = binascii.b2a_qp(html.encode(errors="replace"))
+    return len(encoded) + encoded.count(b"\n")

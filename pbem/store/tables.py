@@ -57,6 +57,13 @@ class Member(SQLModel, table=True):
     is_gm: bool = False
 
 
+class Correspondent(SQLModel, table=True):
+    """What an address has asked for, in all of its games."""
+
+    mailbox: str = Field(primary_key=True)
+    text_only: bool = False
+
+
 class Entry(SQLModel, table=True):
     """A step in a game's journal. The database refuses to change or delete one."""
 

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import random
 from contextlib import closing
 from datetime import timedelta
@@ -13,7 +12,6 @@ from pbem.canonical import digest
 from pbem.dice import beacon, chain
 from pbem.dice.source import Purpose
 from pbem.resources import shipped
-from tests.audit.browser import Browser, find_chromium
 from tests.audit.games import play
 from tests.beacon import LoopbackBeacon
 from tests.club import Club
@@ -51,16 +49,6 @@ class Page:
         assert tone == "wrong", words
         assert "The dice hold" not in words
         return words
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not find_chromium():
-        if os.environ.get("PBEM_TEST_REQUIRE_CHROMIUM") == "1":
-            pytest.fail("PBEM_TEST_REQUIRE_CHROMIUM is 1, but Chromium is not installed")
-        pytest.skip("Chromium is not installed")
-    with Browser(tmp_path_factory.mktemp("profile")) as browser:
-        yield browser
 
 
 @pytest.fixture

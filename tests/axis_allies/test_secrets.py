@@ -23,7 +23,7 @@ def table():
 def public(table, outcome):
     shown = [event.data for event in outcome.events if event.audience is None]
     decisions = table.game.decisions(table.state)
-    return json.dumps([shown, table.stored, table.game.view(table.state, []), used(outcome), str(decisions)])
+    return json.dumps([shown, table.stored, table.game.view(table.state), used(outcome), str(decisions)])
 
 
 def used(outcome):

@@ -74,7 +74,7 @@ def test_a_faulty_option_is_refused(options, cause):
 
 def test_an_option_can_turn_off_what_the_scenario_has_on():
     game = registry.create(changed(["options"], ["low-luck", "never-ask"]), {"low-luck": "off"})
-    assert list(game.view(game.setup(NoDice()).state, [])["options"]) == ["never-ask"]
+    assert list(game.view(game.setup(NoDice()).state)["options"]) == ["never-ask"]
 
 
 BATTLE = {

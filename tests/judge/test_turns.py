@@ -40,7 +40,9 @@ def test_a_report_has_the_orders_every_die_and_who_is_awaited(club, options):
         assert "Germany to move" in letter["Subject"]
         assert club.journal()[-1].hash in words
         for roll in club.rolls():
-            faces = " ".join(map(str, roll["faces"]))
+            needed = roll["purpose"].get("hits_on", 0)
+            hitting = [6] if roll["purpose"]["kind"] == "research" else range(1, needed + 1)
+            faces = re.escape(" ".join(f"{face}{'*' * (face in hitting)}" for face in roll["faces"]))
             assert re.search(rf"Roll {roll['number']}[:,] [^-]*\b{faces}[:.]", words)
     assert "Your answer is needed" in words_of(letters[GERMANY])
     assert "Nothing is needed from you" in words_of(letters[UK])

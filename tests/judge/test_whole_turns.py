@@ -80,7 +80,7 @@ def test_stop_here_hands_back_text_that_can_be_sent_as_it_is(club, load_dice):
     mail = "buy 2 inf\n1 inf Cauc -> Ukr\nif Ukr not taken: stop here\nplace rest Kar\nend turn"
     text = text_of(club.reply(USSR, mail)[USSR])
     assert (club.show()["waiting_for"], "stopped where you asked" in text) == (["USSR"], True)
-    club.reply(USSR, text.split("in reply:")[1].split("ORDERS OF")[0])
+    club.reply(USSR, text.split("in reply:")[1].split("WHAT YOU CAN REPLY")[0])
     assert (club.show()["turn"], club.show()["units"]["Karelia"]["USSR"]["infantry"]) == ("Germany", 5)
 
 

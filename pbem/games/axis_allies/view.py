@@ -75,6 +75,7 @@ def _power(position: Position, power: str) -> Data:
         "capital": book.capital[power],
         "cash": state.cash[power],
         "income": position.income(power),
+        "army": sum(stats.cost for unit in state.of(power) if not (stats := book.kinds[unit.kind]).produces),
         "tech": list(state.tech[power]),
         "territories": [
             {"name": name, "value": book.land[name].value, "units": _stack(position, name, power)}

@@ -1,5 +1,6 @@
 """Headless Chromium, driven over its DevTools pipe as a person would drive it."""
 
+import base64
 import json
 import os
 import select
@@ -22,6 +23,15 @@ PATIENCE = 60  # seconds; only so that a hung browser fails the test
 
 def find_chromium():
     return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def as_a_page(mail):
+    """Its HTML, with the pictures where a mail client would put them."""
+    html = mail.get_body(("html",)).get_content()
+    for part in (part for part in mail.walk() if part["Content-ID"]):
+        data = base64.b64encode(part.get_content()).decode()
+        html = html.replace(f"cid:{part['Content-ID'][1:-1]}", f"data:image/png;base64,{data}")
+    return html
 
 
 class Browser:
@@ -89,6 +99,25 @@ class Browser:
     def open(self, path):
         self.events.clear()
         self.call("Page.navigate", url=path.as_uri())
+        self._load()
+
+    def press(self, key):
+        """One that leads to another page."""
+        self.events.clear()
+        self.call("Input.dispatchKeyEvent", type="keyDown", key=key)
+        self._load()
+
+    def screen(self, width, scheme="light"):
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=800,
+            deviceScaleFactor=1,
+            mobile=width < 600,
+        )
+        self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+
+    def _load(self):
         while not any(event.get("method") == "Page.loadEventFired" for event in self.events):
             self._receive()
 

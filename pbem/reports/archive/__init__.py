@@ -1,0 +1,1 @@
+"""A game as static pages. They are made from the public record alone, as an export is."""

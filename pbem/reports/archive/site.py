@@ -1,0 +1,97 @@
+"""Writing the pages and their pictures into a folder."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+
+from pbem.audit.luck import luck
+from pbem.judge.table import Table
+from pbem.reports import maps
+from pbem.reports.archive import plot
+from pbem.reports.archive.chapters import Chapter, chapters
+from pbem.reports.bulletin import about_the_step, as_events, seen_by
+from pbem.reports.page import Page, Picture
+from pbem.reports.render import fill_page, with_templates
+
+INDEX = "index.html"
+_MARK = ".pbem-archive"
+_OURS = re.compile(r"turn-\d+(\.html|-[\w-]+\.png)")
+
+Part = tuple[str, dict[str, Any]]
+"""A content template, and its context."""
+
+
+class ForeignFolder(Exception):
+    pass
+
+
+def write_archive(table: Table, folder: Path, overrides: Path | None = None) -> Path:
+    """Replaces an earlier archive there. Raises ForeignFolder and OSError."""
+    folder.mkdir(parents=True, exist_ok=True)
+    earlier = [path for path in folder.iterdir() if path.name == INDEX or _OURS.fullmatch(path.name)]
+    if earlier and not (folder / _MARK).exists():
+        raise ForeignFolder(
+            f"{min(earlier)} is not part of an archive, and would be lost. Name another folder."
+        )
+    (folder / _MARK).touch()
+    written = set()
+    for name, content in _files(table, overrides):
+        (folder / name).write_bytes(content)
+        written.add(name)
+    for path in earlier:
+        if path.name not in written:
+            path.unlink()
+    return folder / INDEX
+
+
+def _files(table: Table, overrides: Path | None) -> Iterator[tuple[str, bytes]]:
+    book = list(chapters(table))
+    around = {"game": table.row.name, "chapters": book, "plot": plot}
+    history, pictures = [], list[Picture]()
+    for chapter in book:
+        last = table.as_at(chapter.steps[-1].step)
+        pictures = [each._replace(name=f"{chapter.file}-{each.name}") for each in maps.of_the_turn(last)]
+        yield from ((picture.name, picture.png) for picture in pictures)
+        parts = list(_parts(last, chapter, pictures))
+        yield (
+            f"{chapter.file}.html",
+            with_templates(overrides, partial(_html, parts, around | {"chapter": chapter})),
+        )
+        if last.step.step not in chapter.overruled:
+            history.append(seen_by(last, [])["view"])
+    front = seen_by(table, []) | {
+        "pictures": pictures[:1],
+        "history": history,
+        "luck": luck(table, table.step),
+    }
+    yield (
+        INDEX,
+        with_templates(overrides, partial(_html, [("archive/front", front)], around | {"chapter": None})),
+    )
+
+
+def _parts(last: Table, chapter: Chapter, pictures: list[Picture]) -> Iterator[Part]:
+    events = [
+        event for step in chapter.standing if step.kind == "orders" or step.throw for event in step.events
+    ]
+    whole = {"chapter": chapter, "pictures": pictures, "events": events}
+    yield (
+        "archive/turn",
+        seen_by(last, []) | whole | {"recap": last.game.recap(last.state, [], as_events(events))},
+    )
+    for step in chapter.steps:
+        table = last.as_at(step.step)
+        yield "archive/step", seen_by(table, []) | about_the_step(table) | {"chapter": chapter}
+    yield "archive/end", seen_by(last, [])
+
+
+def _html(parts: Sequence[Part], around: dict[str, Any], jinja: Environment) -> bytes:
+    page = Page()
+    for template, context in parts:
+        fill_page(jinja, template, context, page)
+    html = jinja.get_template("archive/layout.html.j2").render(around, blocks=page.blocks)
+    return html.encode(errors="replace")

@@ -1,0 +1,90 @@
+"""What templates know of a step. Its public part is worked out once, however many are told of it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+from pbem.games.protocol import Data, Event
+from pbem.judge.changes import changes
+from pbem.judge.motions import must_answer
+from pbem.judge.table import Table
+from pbem.reports.artists import colours
+
+T = TypeVar("T")
+More = TypeVarTuple("More")
+
+_REMEMBERED = 8  # a step's letters are sent one after another
+
+
+def once_a_step(work: Callable[[Table, *More], T]) -> Callable[[Table, *More], T]:
+    """An entry's hash covers the whole game up to it, so nothing that is kept under it can go stale."""
+    kept: dict[Hashable, T] = {}
+
+    @wraps(work)
+    def remembering(table: Table, *more: *More) -> T:
+        key = (table.entry.hash, more)
+        if key in kept:
+            return kept[key]
+        kept[key] = result = work(table, *more)
+        for old in list(kept)[:-_REMEMBERED]:
+            kept.pop(old, None)
+        return result
+
+    return remembering
+
+
+@once_a_step
+def _public(table: Table) -> dict[str, Any]:
+    step, summary, view = table.step, table.summary(), table.game.view(table.state)
+    return {
+        "game": table.row.name,
+        "kind": table.game.kind,
+        "step": step,
+        "status": table.status,
+        "summary": summary,
+        "winner": summary["winner"],
+        "head": table.entry.hash,
+        "rolls": {roll.number: roll for roll in step.rolls},
+        "events": step.events,
+        "awaited": table.awaited,
+        "view": view,
+        "colours": colours(table.game.kind, table.game.seats),
+    }
+
+
+def seen_by(table: Table, seats: Sequence[str]) -> dict[str, Any]:
+    public = _public(table)
+    return public | {
+        "seats": seats,
+        "bots": table.row.bots,
+        "private": [event for event in table.entry.private if set(event["audience"]) & set(seats)],
+        "mine": [decision for decision in public["awaited"] if set(decision.seats) & set(seats)],
+        "must_answer": must_answer(table, list(seats)),
+    }
+
+
+def about_the_step(table: Table) -> dict[str, Any]:
+    """What its report has besides."""
+    if table.step.kind != "ruling":
+        return {"recap": recap(table)}
+    before = table.as_at(table.step.step - 1)
+    return {
+        "recap": recap(table),
+        "before": _public(before)["view"],
+        "changes": changes(before.summary(), table.summary()),
+    }
+
+
+@once_a_step
+def recap(table: Table) -> Data:
+    """Of the turn that this step belongs to, or between turns of the last one."""
+    game, earlier = table.game, list[Data]()
+    for step in table.timeline(table.at(table.step.base)) if table.step.step else ():
+        if (earlier or table.step.events) and game.between_turns(game.load(step.state)):
+            break
+        earlier[:0] = step.events
+    return game.recap(table.state, as_events(earlier), as_events(table.step.events))
+
+
+def as_events(recorded: Sequence[Data]) -> list[Event]:
+    return [Event(event["kind"], event["data"]) for event in recorded]

@@ -1,0 +1,62 @@
+"""What templates can do to text."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+from pbem.games.reading.words import counted, listed
+
+WIDTH = 72
+_COUNT = re.compile(r"\b(\d+) (?=[A-Za-z])")
+_FIGURE = re.compile(r"[-+]?[\d.,]+%?|-")
+
+
+@lru_cache(maxsize=1024)  # every player's copy of a report has the same lines
+def fill(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> str:
+    """A count stays on the same line as what it counts."""
+    if len(first) + len(text) <= width and text.isprintable():
+        return f"{first}{text}".rstrip() if text else ""
+    glued = _COUNT.sub("\\1\0", text)
+    wrapper = textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(glued).replace("\0", " ")
+
+
+def hang(line: str, margin: str) -> str:
+    """What runs over stands further in than the line began."""
+    indent = margin + line[: len(line) - len(line.lstrip(" "))]
+    return fill(line.lstrip(" "), indent, f"{indent}    ")
+
+
+def figures(rows: Sequence[Sequence[str]]) -> list[bool]:
+    """Which columns hold only numbers below their heads, and so are set to the right."""
+    return [
+        n > 0 and any(cell != "-" for cell in column) and all(map(_FIGURE.fullmatch, column))
+        for n, column in enumerate(zip(*rows[1:], strict=True))
+    ] or [False] * len(rows[0])
+
+
+def columns(rows: Sequence[Sequence[str]], line: int = WIDTH) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    right = figures(rows)
+    for row in rows:
+        cells = [c.rjust(w) if r else c.ljust(w) for c, w, r in zip(row, widths, right, strict=True)]
+        start = "".join(f"{cell}  " for cell in cells[:-1])
+        last = cells[-1] if right[-1] else row[-1]
+        yield fill(last, start, " " * len(start), line) or start.rstrip()
+
+
+def sentence(text: str) -> str:
+    """Unlike `capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def utc(unix_time: int) -> str:
+    return f"{datetime.fromtimestamp(unix_time, UTC):%H:%M:%S} UTC"
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    each.__name__: each for each in (fill, hang, figures, columns, listed, counted, sentence, utc)
+}
