@@ -68,6 +68,37 @@ def german_turn():
     return scene
 
 
+def eastern_front():
+    """A crowded position of the kind that games reach: the Allies massed in Karelia, with their fleets."""
+    scene = german_turn()
+    scene["caption"] = "alpha, round 8: UK to move"
+    scene["units"] |= {
+        "Karelia": {
+            "USSR": {"infantry": 24, "armor": 5, "fighter": 2, "aa": 1, "complex": 1},
+            "UK": {"infantry": 12, "armor": 3, "fighter": 3},
+            "USA": {"infantry": 14, "armor": 2, "fighter": 2},
+        },
+        "Finland-Norway": {"UK": {"infantry": 4, "armor": 1}, "USA": {"infantry": 8, "armor": 2}},
+        "Eastern Europe": {
+            "Germany": {"infantry": 31, "armor": 9, "fighter": 4, "aa": 1},
+            "Japan": {"fighter": 3, "bomber": 1},
+        },
+        "North Sea": {
+            "UK": {"fighter": 1, "transport": 4, "carrier": 1, "battleship": 1},
+            "USA": {"infantry": 6, "fighter": 1, "transport": 6},
+            "USSR": {"transport": 1, "submarine": 1},
+        },
+        "United Kingdom": {
+            "UK": {"infantry": 8, "armor": 1, "bomber": 1, "aa": 1, "complex": 1},
+            "USA": {"infantry": 4, "bomber": 2},
+        },
+        "Gibraltar": {"UK": {"fighter": 1}, "USA": {"infantry": 2}},
+    }
+    scene["owners"]["Finland-Norway"] = "UK"
+    scene["marks"] = [{"space": "Ukraine", "name": "fallout"}]
+    return scene
+
+
 def crowded(centres=("Karelia", "North Sea", "Gibraltar", "Japan")):
     """Three powers, with every kind of unit, in each of these spaces and their neighbours."""
     scenario, scene = classic(), german_turn()

@@ -10,7 +10,8 @@ from tools.map.shapes import pieces
 
 INSET = 8
 PORT_SPACING = 22
-GATE_SPACING = 24
+GATE_SPACING = 17
+GATE_TOLERANCE = 260
 
 
 def heart(shape: Geometry) -> list[int]:
@@ -35,15 +36,18 @@ def gates(here: Geometry, there: Geometry, width: int) -> list[list[int]]:
     middle = shapely.LineString([heart(here), heart(there)]).centroid
     inside, beyond = here.buffer(0), there.buffer(0)
     ranked = []
-    for step in range(2, math.ceil(border.length), 5):
+    for step in range(2, math.ceil(border.length), 4):
         point = border.interpolate(step)
         near, far = inside & point.buffer(20, quad_segs=4), beyond & point.buffer(20, quad_segs=4)
         heading = math.atan2(far.centroid.y - near.centroid.y, far.centroid.x - near.centroid.x)
         # An arrow wants ground on both sides, and no third space under it.
-        merit = min(near.area, far.area) + near.area + far.area - 1.5 * point.distance(middle)
+        merit = min(near.area, far.area) + near.area + far.area - 1.2 * point.distance(middle)
         ranked.append((-merit, [round(point.x), round(point.y), round(math.degrees(heading))]))
     chosen: list[list[int]] = []
-    for _, gate in sorted(ranked):
+    ranked.sort()
+    for cost, gate in ranked:
+        if cost > ranked[0][0] + GATE_TOLERANCE:
+            break
         if all(math.dist(gate[:2], other[:2]) >= GATE_SPACING for other in chosen):
             chosen.append(gate)
     return chosen[:3]

@@ -37,12 +37,12 @@ def widened(spaces: Shapes, land: set[str], borders: Borders, corners: list[Poin
     spaces, covered = dict(spaces), shapely.MultiPoint(corners).buffer(STUD)
     for pair in list(_strangers(spaces, borders, NARROWEST_GAP)):
         giver, other = sorted(pair, key=lambda name: name not in land)
-        for _ in range(2):
+        for _ in range(3):
             gap = shapely.shortest_line(spaces[giver] - covered, spaces[other] - covered)
-            if giver in land and gap.length < NARROWEST_GAP:
+            if giver in land and gap.length < NARROWEST_GAP - 0.3:
                 sliver = min(spaces, key=lambda name: spaces[name].distance(gap.centroid))
                 too_near = (spaces[giver] & spaces[other].buffer(NARROWEST_GAP + 0.3)) - covered
-                bite = min(pieces(too_near), key=gap.distance)
+                bite = min(pieces(too_near), key=gap.distance, default=too_near)
                 spaces[giver] = MultiPolygon(pieces(spaces[giver] - bite, 20))
                 spaces[sliver] = MultiPolygon(pieces(spaces[sliver] | bite.buffer(0.1), 20))
     return spaces
@@ -50,7 +50,7 @@ def widened(spaces: Shapes, land: set[str], borders: Borders, corners: list[Poin
 
 def faults(spaces: Shapes, borders: Borders, corners: list[Point], width: int) -> Iterator[str]:
     covered = shapely.MultiPoint(corners).buffer(STUD)
-    shapes = {name: shape - covered for name, shape in spaces.items() if name != ICE}
+    shapes = {name: MultiPolygon(pieces(shape - covered)) for name, shape in spaces.items() if name != ICE}
     laps: dict[str, Geometry] = {
         name: shapely.GeometryCollection([translate(shape, x) for x in (0, width, -width)])
         for name, shape in shapes.items()

@@ -9,6 +9,7 @@ import numpy as np
 from pbem.reports.axis_allies import crossings, strokes
 from pbem.reports.axis_allies.board import Board, Move, Pair, pair
 from pbem.reports.axis_allies.drawing import Drawing, Path, Plane
+from pbem.reports.axis_allies.ground import CELL
 from pbem.reports.axis_allies.palette import FIRE, GOLD, PAPER, Livery
 from pbem.reports.axis_allies.room import Room
 from pbem.reports.axis_allies.views import View
@@ -23,7 +24,7 @@ KINDS = {
 }
 
 
-def draw_arrow(path: Path, kind: str, air: bool, livery: Livery | None, size: float) -> strokes.Stroke:
+def draw_arrow(path: Path, kind: str, air: bool, livery: Livery | None, size: float) -> list[strokes.Stroke]:
     paint = {"combat": FIRE, "retreat": PAPER, "strike": GOLD}.get(kind, livery.counter if livery else PAPER)
     width = KINDS.get(kind, KINDS["noncombat"])[1]
     return strokes.arrow(path, paint, min(width, 6) if air else width, size, dotted=air)
@@ -33,6 +34,9 @@ def _crossing(one: str, other: str, turn: int, drawing: Drawing) -> Path:
     if gates := drawing.gates.get((one, other)):
         x, y, heading = gates[turn % len(gates)]
         dx, dy = cos(radians(heading)), sin(radians(heading))
+        # Once a border's gates are all in use, arrows go side by side.
+        aside = (0, 9, -9)[turn // len(gates) % 3]
+        x, y = x - aside * dy, y + aside * dx
         return np.array([(x - TAIL * dx, y - TAIL * dy), (x + NOSE * dx, y + NOSE * dy)])
     return crossings.span(one, other, drawing)
 
@@ -53,7 +57,7 @@ def _course(move: Move, used: Counter[Pair], drawing: Drawing) -> Path | None:
     # Between its ends an arrow only has to pass through each border.
     points = np.array([legs[0][0], *(leg.mean(axis=0) for leg in legs), legs[-1][1]])
     points[:, 0] = np.unwrap(points[:, 0], period=drawing.width)
-    return _rounded(points)
+    return _rounded(points) if len(legs) > 1 else points
 
 
 def draw_moves(
@@ -66,9 +70,11 @@ def draw_moves(
     for move, course in reversed(courses):
         for path in [] if course is None else view.laps(course, drawing):
             size = min(view.size, view.scale)
-            sprite, left, top = draw_arrow(path, move.kind, move.air, board.liveries[move.power], size)
-            sprite.stamp(canvas, left, top)
-            # Labels may cover a shaft, but never a head.
+            for sprite, left, top in draw_arrow(path, move.kind, move.air, board.liveries[move.power], size):
+                sprite.stamp(canvas, left, top)
+            across, down = strokes.shaft(path, CELL).astype(np.intp).T
+            room.arrows[room.under(across, down)] = True
+            # A label covers a shaft only if it must, and never a head.
             ahead = path[-1] - path[-2]
             x, y = path[-1] - 7 * size * ahead / max(np.hypot(*ahead), 1e-6)
             room.take((x - 6 * size, y - 6 * size, x + 6 * size, y + 6 * size))

@@ -1,10 +1,11 @@
 """The things that stand in a space: its name and value, stacks of units, and tags."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from math import cos, pi, sin
 
 from pbem.reports.axis_allies import icons
+from pbem.reports.axis_allies.drawing import Plane
 from pbem.reports.axis_allies.palette import FIRE, FULL, GOLD, PAPER, SHADES, Livery
 from pbem.reports.axis_allies.sprites import Sketch, Sprite, above, beside, lettering, shortened
 
@@ -12,18 +13,28 @@ NAME = 14
 COUNT = 16
 
 
+@cache
+def _corners(radius: int, paint: int) -> Plane:
+    side = 2 * radius + 3
+    sketch = Sketch(side, side)
+    sketch.plaque((0, 0, side, side), radius, paint)
+    return sketch.sprite().pixels
+
+
 @lru_cache(maxsize=1024)
-def _plaque(width: int, height: int, radius: float, paint: int, edge: int) -> Sprite:
-    sketch = Sketch(width, height, fine=3)
-    sketch.plaque((0, 0, width, height), radius, paint, edge)
-    return sketch.sprite()
+def plaque(width: int, height: int, radius: int, paint: int) -> Sprite:
+    """A small one with its middle row and column stretched, which is much quicker than drawing each size."""
+    radius = min(radius, (height - 3) // 2, (width - 3) // 2)
+    rim = [1] * (radius + 1)
+    wide = _corners(radius, paint).repeat([*rim, width - 2 * len(rim), *rim], axis=1)
+    return Sprite(wide.repeat([*rim, height - 2 * len(rim), *rim], axis=0))
 
 
 def mounted(
     content: Sprite, paint: int, margin: tuple[int, int], radius: float, face: int | None = None
 ) -> Sprite:
     across, down = margin
-    pixels = _plaque(content.width + 2 * across, content.height + 2 * down, radius, paint, 1).pixels.copy()
+    pixels = plaque(content.width + 2 * across, content.height + 2 * down, round(radius), paint).pixels.copy()
     if face is not None:
         inside = pixels[down:-down, across:-across]
         inside[inside == paint] = face
@@ -55,9 +66,23 @@ def flag(livery: Livery, size: float) -> Sprite:
 @lru_cache(maxsize=1024)
 def badge(livery: Livery | None, value: int, capital: bool, size: float) -> Sprite:
     """The owner's emblem and the territory's value. It is round, so that it is not taken for a counter."""
-    parts = [icons.emblem(livery.emblem, size * 0.9)] if livery else []
-    content = beside([*parts, lettering(str(value), 13 * size)], round(size))
-    return mounted(content, GOLD if capital else PAPER, (round(4 * size), round(size)), 8 * size)
+    number = lettering(str(value), 13 * size)
+    radius = round(7.4 * size)
+    height = 2 * radius + 3
+    start = height if livery else round(4 * size)
+    pixels = plaque(
+        start + number.width + round(4 * size), height, radius, GOLD if capital else PAPER
+    ).pixels.copy()
+    number.stamp(pixels, start + 1, (height - number.height + 1) // 2)
+    if livery:
+        sign, disc = (
+            icons.emblem(livery.emblem, size),
+            plaque(height, height, radius, livery.counter).pixels.copy(),
+        )
+        disc[disc == livery.counter] = livery.face
+        sign.stamp(disc, (height - sign.width) // 2, (height - sign.height) // 2)
+        Sprite(disc).stamp(pixels, 0, 0)
+    return Sprite(pixels)
 
 
 @lru_cache(maxsize=2048)

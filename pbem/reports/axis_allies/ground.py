@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from pbem.reports.axis_allies.drawing import NO_SPACE, Drawing, Path, Plane
-from pbem.reports.axis_allies.palette import FULL, SHADES
+from pbem.reports.axis_allies.palette import recoloured, shades
 from pbem.reports.axis_allies.views import View
 
 CELL = 3
 STUD = 8
 SHALLOW = 255
 _FINE = 2
-_TO_SHADE = [round(level * FULL / 255) for level in range(256)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +23,14 @@ class Ground:
     # The space of each square of CELL pixels, or none if a line runs through it.
     cells: Plane
     # As `spaces`, but with SHALLOW for the water along the coasts.
-    base: Image.Image
+    base: bytearray
     lines: tuple[NDArray[np.intp], Plane]
 
     def painted(self, paints: list[int]) -> Plane:
         """The board with each space, by its number, in the given paint."""
-        pixels = np.array(self.base.point(paints))
-        where, shades = self.lines
-        pixels.ravel()[where] += shades
+        pixels = recoloured(self.base, bytes(paints), self.spaces.shape[1])
+        where, ink = self.lines
+        pixels.ravel()[where] += ink
         return pixels
 
     @cached_property
@@ -52,19 +51,20 @@ def _flat(path: Path, factor: float = 1) -> list[float]:
 @lru_cache(maxsize=4)
 def ground(drawing: Drawing, view: View) -> Ground:
     size = (view.width, view.height)
-    spaces, shallows = Image.new("L", size, NO_SPACE), Image.new("L", size)
+    spaces, shallows = Image.new("L", size, NO_SPACE), Image.new("L", (1, 1) if view.whole else size)
     lines = Image.new("L", (view.width * _FINE, view.height * _FINE))
     fill, pen, wash = ImageDraw.Draw(spaces), ImageDraw.Draw(lines), ImageDraw.Draw(shallows)
     weight = 3 if view.whole else 4
     for line in drawing.sea_lines:
         for path in view.laps(line, drawing):
-            pen.line(_flat(path, _FINE), 120, weight)
+            pen.line(_flat(path, _FINE), 150, weight)
     for name, ring in drawing.outlines:
         for path in view.laps(ring, drawing):
             fill.polygon(_flat(path), drawing.numbers.get(name, NO_SPACE))
             if name in drawing.land:
-                pen.line(_flat(path, _FINE), 215, weight)
-    for ring in drawing.shallows:
+                pen.line(_flat(path, _FINE), 235, weight)
+    # On the world picture the shallows would cost a tenth of the file.
+    for ring in [] if view.whole else drawing.shallows:
         for path in view.laps(ring, drawing):
             wash.polygon(_flat(path), SHALLOW)
     for stud in drawing.studs:
@@ -72,15 +72,15 @@ def ground(drawing: Drawing, view: View) -> Ground:
             fill.circle(_flat(path), STUD * view.scale - 1, NO_SPACE)
             pen.circle(_flat(path, _FINE), STUD * view.scale * _FINE, 0, 215, weight)
 
-    lines = lines.reduce(_FINE)
-    numbers = np.asarray(spaces)
-    wet = {number for name, number in drawing.numbers.items() if name not in drawing.land}
-    base = np.maximum(
-        numbers, np.asarray(spaces.point([255 * (n in wet) for n in range(256)])) & np.asarray(shallows)
-    )
-    crossed = np.asarray(lines.reduce(CELL))[: view.height // CELL, : view.width // CELL] > 12
-    cells = numbers[1::CELL, 1::CELL][: view.height // CELL, : view.width // CELL] * ~crossed
-    coverage = np.asarray(lines).ravel()
-    where = np.flatnonzero(coverage > 255 // (2 * SHADES))
-    shades = np.array(_TO_SHADE, dtype=np.uint8)[coverage[where]]
-    return Ground(numbers, cells, Image.fromarray(base), (where, shades))
+    inked = shades(lines.reduce(_FINE))
+    base = np.asarray(spaces)
+    numbers, rows, columns = base, view.height // CELL, view.width // CELL
+    if not view.whole:
+        wet = {number for name, number in drawing.numbers.items() if name not in drawing.land}
+        water = recoloured(bytearray(base), bytes(SHALLOW * (n in wet) for n in range(256)), view.width)
+        base = base | water & np.asarray(shallows)
+    where = np.flatnonzero(inked != 0)
+    cells = numbers[1::CELL, 1::CELL][:rows, :columns].copy()
+    y, x = np.divmod(where, view.width)
+    cells[np.minimum(y // CELL, rows - 1), np.minimum(x // CELL, columns - 1)] = NO_SPACE
+    return Ground(numbers, cells, bytearray(base), (where, inked.ravel()[where]))

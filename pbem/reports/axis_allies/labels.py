@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import ceil
 
 from pbem.reports.axis_allies import counters
 from pbem.reports.axis_allies.board import Board, Scene
 from pbem.reports.axis_allies.icons import UNITS
-from pbem.reports.axis_allies.palette import Livery
-from pbem.reports.axis_allies.sprites import Sprite, above, beside
-
-# Power, kind and count.
-Units = tuple[str, str, int]
+from pbem.reports.axis_allies.palette import PAPER, Livery
+from pbem.reports.axis_allies.pieces import Piece, Units, column, row, single
 
 
 @dataclass(frozen=True)
@@ -20,15 +18,6 @@ class Stack:
     livery: Livery
     flagged: bool
     counts: tuple[tuple[str, int], ...]
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A sprite, and what a reader learns from it."""
-
-    sprite: Sprite
-    named: bool = False
-    units: tuple[Units, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,13 +70,13 @@ def _headings(space: str, value: int | None, owner: Livery | None, capital: bool
     text = space.upper() if capital else space
     words = len(text.replace("-", " ").split())
     scale = size * (0.93 if value is None else 1)
-    names = [counters.name(text, lines, scale, value is None) for lines in range(1, min(words, 3) + 1)]
-    if value or owner:
-        badge = counters.badge(owner, value or 0, capital, size)
-        names = [beside([badge, name], round(3 * size)) for name in names[:2]] + [
-            above([badge, name], 1) for name in names
-        ]
-    return [Piece(name, named=True) for name in names]
+    names = [single(counters.name(text, n + 1, scale, value is None), space) for n in range(min(words, 3))]
+    if not (value or owner):
+        return names
+    badge = single(counters.badge(owner, value or 0, capital, size), f"value {value or 0}")
+    return [row([badge, name], round(3 * size)) for name in names[:2]] + [
+        column([badge, name]) for name in names
+    ]
 
 
 def headings(label: Label, size: float) -> list[Piece]:
@@ -95,50 +84,51 @@ def headings(label: Label, size: float) -> list[Piece]:
     return _headings(label.space, label.value, label.owner, label.capital, size)
 
 
+@lru_cache(maxsize=2048)
+def _counters(stack: Stack, size: float) -> list[Piece]:
+    return [
+        single(counters.counter(stack.livery, kind, count, size), Units(stack.power, kind, count))
+        for kind, count in stack.counts
+    ]
+
+
 @lru_cache(maxsize=4096)
-def _rows(stack: Stack, columns: int, size: float) -> list[Piece]:
-    rows = []
-    lines = -(-len(stack.counts) // columns)
-    columns = -(-len(stack.counts) // lines)
-    for start in range(0, len(stack.counts), columns):
-        counts = stack.counts[start : start + columns]
-        sprites = [counters.flag(stack.livery, size)] if stack.flagged else []
-        sprites += [counters.counter(stack.livery, kind, count, size) for kind, count in counts]
-        rows.append(
-            Piece(beside(sprites, 1), units=tuple((stack.power, kind, count) for kind, count in counts))
-        )
-    return rows
+def _rows(stack: Stack, most: int, size: float) -> list[Piece]:
+    pieces = _counters(stack, size)
+    columns = ceil(len(pieces) / ceil(len(pieces) / most))
+    flag = [single(counters.flag(stack.livery, size))] if stack.flagged else []
+    return [row(flag + pieces[start : start + columns]) for start in range(0, len(pieces), columns)]
 
 
 def body(label: Label, columns: int, size: float) -> list[Piece]:
     """Rows of at most that many counters, then the tags."""
-    tags = [counters.battle(result, size) for result in label.battles]
-    tags += [counters.tag(mark, size) for mark in label.marks]
-    return [row for stack in label.stacks for row in _rows(stack, columns, size)] + [
-        Piece(tag) for tag in tags
-    ]
+    tags = [single(counters.battle(result, size), result) for result in label.battles]
+    tags += [single(counters.tag(mark, size), mark) for mark in label.marks]
+    return [line for stack in label.stacks for line in _rows(stack, columns, size)] + tags
+
+
+def area(label: Label, size: float) -> float:
+    """Roughly the least that its counters can cover."""
+    return sum(len(stack.counts) for stack in label.stacks) * 36 * 20 * size * size
 
 
 def widths(label: Label) -> list[int]:
     """The numbers of counters to a row that are worth trying, the best first."""
     most = max((len(stack.counts) for stack in label.stacks), default=1)
-    return sorted({min(most, n) for n in (3, 2, 4, 6, 1)}, key=lambda n: (abs(n - 3.1), n))
+    return list(dict.fromkeys(min(most, n) for n in (3, 4, 2, 6)))
 
 
-def blocks(label: Label, size: float) -> Iterator[list[Piece]]:
-    """Each way to set the whole label as a column of pieces."""
+def blocks(label: Label, size: float) -> Iterator[Piece]:
+    """Each way to set the whole label as one column."""
     for columns in widths(label):
         rows = body(label, columns, size)
+        below = [column(rows)] if rows else []
         for heading in headings(label, size):
-            yield [heading, *rows]
+            yield column([heading, *below])
 
 
-def extent(block: list[Piece]) -> tuple[int, int]:
-    return max(piece.sprite.width for piece in block), sum(piece.sprite.height + 1 for piece in block) - 1
-
-
-def joined(block: list[Piece]) -> Piece:
-    if len(block) == 1:
-        return block[0]
-    units = tuple(units for piece in block for units in piece.units)
-    return Piece(above([piece.sprite for piece in block], 1), any(piece.named for piece in block), units)
+def card(block: Piece, size: float) -> Piece:
+    across, down = round(4 * size), round(3 * size)
+    width, height = block.width + 2 * across, block.height + 2 * down
+    paper = single(counters.plaque(width, height, round(4 * size), PAPER))
+    return Piece(width, height, parts=((paper, 0, 0), (block, across, down)))

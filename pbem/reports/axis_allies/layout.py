@@ -5,19 +5,25 @@ goes on a card nearby, with a line to its space. If there is no room for a card 
 under the map.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import dist
 
-from pbem.reports.axis_allies import counters, labels
+from pbem.reports.axis_allies import labels
 from pbem.reports.axis_allies.board import Board
 from pbem.reports.axis_allies.drawing import Box, Drawing, Point
-from pbem.reports.axis_allies.labels import Label, Piece
-from pbem.reports.axis_allies.palette import PAPER
+from pbem.reports.axis_allies.labels import Label
+from pbem.reports.axis_allies.pieces import Piece, column
 from pbem.reports.axis_allies.room import Room, Search
 from pbem.reports.axis_allies.views import View
 
 SMALLER = 0.86
+# For the bare name of a small neutral, which reads better than a card would.
+SMALLEST = 0.74
 REACH = 190
 PIN = 4
+# More of a space than this is never filled, so it is not worth trying.
+FULLEST = 0.6
 
 
 @dataclass(frozen=True)
@@ -31,39 +37,30 @@ class Placed:
 
     @property
     def box(self) -> tuple[int, int, int, int]:
-        return self.x, self.y, self.x + self.piece.sprite.width, self.y + self.piece.sprite.height
+        return self.x, self.y, self.x + self.piece.width, self.y + self.piece.height
 
     def nearest(self, point: Point) -> Point:
         left, top, right, bottom = self.box
         return min(max(point[0], left + 2), right - 2), min(max(point[1], top + 2), bottom - 2)
 
 
-def card(block: list[Piece], size: float) -> Piece:
-    piece = labels.joined(block)
-    return replace(piece, sprite=counters.mounted(piece.sprite, PAPER, _margin(size), 4 * size))
-
-
-def _margin(size: float) -> tuple[int, int]:
-    return round(4 * size), round(3 * size)
-
-
 class Layout:
-    def __init__(self, drawing: Drawing, view: View, room: Room) -> None:
-        self.drawing, self.view, self.room = drawing, view, room
+    def __init__(self, drawing: Drawing, view: View, room: Room, wanted: list[Label]) -> None:
+        self.drawing, self.view, self.room, self.wanted = drawing, view, room, wanted
         self.placed: list[Placed] = []
         self.listed: list[Label] = []
+        self._owned = {drawing.numbers[label.space] for label in wanted if label.owner}
 
-    def arrange(self, wanted: list[Label], board: Board) -> None:
-        land = [label for label in wanted if label.value is not None]
-        homeless = [label for label in land if not self._at_home(label)]
+    def arrange(self, board: Board) -> None:
+        homeless = [label for label in self.wanted if label.value is not None and not self._at_home(label)]
         # An island's card claims its place before the zone's own label takes the middle of the water.
         homeless = [label for label in homeless if not self._offshore(label, board)]
-        homeless += [label for label in wanted if label.value is None and not self._at_home(label)]
-        for label in homeless:
+        homeless += [label for label in self.wanted if label.value is None and not self._at_home(label)]
+        for label in sorted(homeless, key=lambda label: not label.battles):
             if not self._shown(label.space):
                 # The edge of a close-up cuts this space, so it is only named.
-                if not label.bare:
-                    self._at_home(label.pointing("\u2026"))
+                if label.stacks:
+                    self._at_home(label.pointing("has units"))
             elif not self._on_card(label, None, REACH):
                 self.listed.append(label)
         for label in self.listed:
@@ -84,94 +81,111 @@ class Layout:
         lap = self._lap(space)
         return (*self.view.point(left + lap, top), *self.view.point(right + lap, bottom))
 
+    def _inside(self, space: str) -> Search:
+        return self.room.search(self._box(space), self.drawing.numbers[space])
+
     def _shown(self, space: str) -> bool:
         x, y = self._heart(space)
         margin = 0 if self.view.whole else 25 * self.view.scale
         return margin <= x < self.view.width - margin and margin <= y < self.view.height - margin
 
-    def _put(self, placed: Placed) -> None:
+    def _put(self, placed: Placed, margin: float = 0) -> None:
         self.placed.append(placed)
-        self.room.take(placed.box)
+        left, top, right, bottom = placed.box
+        self.room.take((left - margin, top - margin, right + margin, bottom + margin))
 
     def _at_home(self, label: Label) -> bool:
-        search = Search(self.room, self._box(label.space), self.drawing.numbers[label.space])
-        if not search.area:
-            return False
-        for size in (self.view.size, self.view.size * SMALLER):
-            found = self._as_block(label, size, search) or self._scattered(label, size, search.area)
-            for placed in found:
-                self._put(placed)
-            if found:
-                return True
-        return False
+        found = next(filter(None, self._tries(label)), [])
+        for placed in found:
+            self._put(placed)
+        return bool(found)
+
+    def _tries(self, label: Label) -> Iterator[list[Placed]]:
+        search, full = self._inside(label.space), self.view.size
+        if clear := self.room.off_arrows(search):
+            yield self._as_block(label, full, clear)
+        sizes = [full, full * SMALLER] + [full * SMALLEST] * (label.bare and not label.owner)
+        sizes = [size for size in sizes if labels.area(label, size) < FULLEST * search.area]
+        for size in sizes:
+            yield self._as_block(label, size, search)
+        for size in [] if label.bare else sizes:
+            for columns in sorted({min(n, 3) for n in labels.widths(label)} | {1}, reverse=True):
+                yield self._by_rows(label, labels.body(label, columns, size), size, search.copy())
 
     def _as_block(self, label: Label, size: float, search: Search) -> list[Placed]:
+        heart = self._heart(label.space)
         for block in labels.blocks(label, size):
-            for x, y in search.places(*labels.extent(block), self._heart(label.space)):
-                return [Placed(label.space, labels.joined(block), x, y)]
+            if place := search.place(block.width, block.height, heart):
+                return [Placed(label.space, block, *place)]
         return []
 
-    def _scattered(self, label: Label, size: float, area: int) -> list[Placed]:
-        """Row by row, for a space that is large enough but crooked."""
-        if label.bare:
+    def _by_rows(self, label: Label, rows: list[Piece], size: float, search: Search) -> list[Placed]:
+        """For a space that is large enough but crooked. Each row keeps as close under the last as it can."""
+        if not all(search.holds(row.width, row.height) for row in rows):
             return []
-        for columns in [n for n in labels.widths(label) if n <= 2]:
-            rows = labels.body(label, columns, size)
-            if sum(row.sprite.width * row.sprite.height for row in rows) > 0.55 * area:
-                continue
-            search = Search(self.room, self._box(label.space), self.drawing.numbers[label.space])
-            near, found = self._heart(label.space), []
-            for choices in [labels.headings(label, size), *([row] for row in rows)]:
-                places = (
-                    Placed(label.space, piece, x, y)
-                    for piece in choices
-                    for x, y in search.places(piece.sprite.width, piece.sprite.height, near)
-                )
-                if not (placed := next(places, None)):
-                    break
-                search.take(placed.x, placed.y, placed.piece.sprite.width, placed.piece.sprite.height)
-                found.append(placed)
-            else:
-                return found
-        return []
+        x, y = self._heart(label.space)
+        y -= column(rows).height / 2 + rows[0].height
+        found = []
+        for choices in [labels.headings(label, size), *([row] for row in rows)]:
+            places = [
+                (piece, search.place(piece.width, piece.height, (x, y + piece.height / 2)))
+                for piece in choices
+            ]
+            offers = [Placed(label.space, piece, *place) for piece, place in places if place]
+            if not offers:
+                return []
+            placed = min(offers, key=lambda offer: dist((x, y), (offer.x + offer.piece.width / 2, offer.y)))
+            search.take(placed.box)
+            found.append(placed)
+            x, y = placed.x + placed.piece.width / 2, placed.box[3]
+        return found
 
     def _offshore(self, label: Label, board: Board) -> bool:
         shores = board.neighbours[label.space]
         if len(shores) != 1 or shores[0] in self.drawing.land or not self._shown(label.space):
             return False
-        return self._on_card(label, self.drawing.numbers[shores[0]], REACH)
+        return self._on_card(label, shores[0], REACH)
 
     def _pin(self, space: str) -> Point:
         """The free spot nearest to the middle of the space."""
-        heart, side = self._heart(space), round(PIN * self.view.size)
-        search = Search(self.room, self._box(space), self.drawing.numbers[space])
-        return next(((x + side / 2, y + side / 2) for x, y in search.places(side, side, heart)), heart)
+        heart, side = self._heart(space), round(2 * PIN * self.view.size)
+        search = self._inside(space)
+        for width in (side, 1):
+            if place := search.place(width, width, heart):
+                return place[0] + width / 2, place[1] + width / 2
+        return heart
 
-    def _on_card(self, label: Label, number: int | None, reach: float) -> bool:
+    def _on_card(self, label: Label, zone: str | None, reach: float) -> bool:
         pin = x, y = self._pin(label.space)
         reach, radius = reach * self.view.size, PIN * self.view.size
-        search = Search(self.room, (x - reach, y - reach, x + reach, y + reach), number)
-        search.take(int(x - 2 * radius), int(y - 2 * radius), int(4 * radius), int(4 * radius))
-        offers: list[tuple[float, int, list[Piece], float, int, int]] = []
-        for size in (self.view.size, self.view.size * SMALLER):
-            across, down = _margin(size)
-            # The three smallest shapes are enough to choose from.
-            shapes = sorted(labels.blocks(label, size), key=lambda block: sum(labels.extent(block)))[:3]
-            for block in shapes:
-                width, height = labels.extent(block)
-                width, height = width + 2 * across, height + 2 * down
-                for left, top in search.places(width, height, pin):
-                    end = min(max(x, left), left + width), min(max(y, top), top + height)
-                    line = self.room.along(pin, end)
-                    cost = len(line[0]) + 4 * int(self.room.taken[line].sum()) + 150 * (self.view.size - size)
-                    offers.append((cost, len(offers), block, size, left, top))
-            if offers and min(offers)[0] < 30 * self.view.size:
+        around = (x - reach, y - reach, x + reach, y + reach)
+        offers: list[tuple[float, Placed]] = []
+        # On another's territory, a card could be taken for that territory's.
+        for penalty, shunned in ((0, self._owned), (70, set()))[: 1 if zone else 2]:
+            if any(cost < penalty * self.view.size for cost, _ in offers):
                 break
+            search = self._inside(zone) if zone else self.room.search_except(around, shunned)
+            search.take((x - 2 * radius, y - 2 * radius, x + 2 * radius, y + 2 * radius))
+            offers += [
+                (cost + penalty * self.view.size, card) for cost, card in self._cards(label, pin, search)
+            ]
         if not offers:
             return False
-        _, _, block, size, left, top = min(offers)
-        placed = Placed(label.space, card(block, size), left, top, pin)
-        self._put(placed)
+        placed = min(offers, key=lambda offer: offer[0])[1]
+        self._put(placed, margin=2 * self.view.size)
         self.room.take((x - radius, y - radius, x + radius, y + radius))
         self.room.cells[self.room.along(pin, placed.nearest(pin))] = 0
         return True
+
+    def _cards(self, label: Label, pin: Point, search: Search) -> Iterator[tuple[float, Placed]]:
+        """Cards that fit, each with a cost: the length of its line, and much more for crossing a label."""
+        for penalty, size in ((0, self.view.size), (25, self.view.size * SMALLER)):
+            for block in sorted(labels.blocks(label, size), key=lambda block: block.width + block.height)[:3]:
+                card = labels.card(block, size)
+                if place := search.place(card.width, card.height, pin):
+                    placed = Placed(label.space, card, *place, pin)
+                    line = self.room.along(pin, placed.nearest(pin))
+                    cost = len(line[0]) + 12 * int(self.room.taken[line].sum())
+                    yield cost + penalty * self.view.size, placed
+                    if cost < 28 * self.view.size:
+                        return

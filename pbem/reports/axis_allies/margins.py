@@ -9,7 +9,8 @@ from pbem.reports.axis_allies import arrows, counters, crossings, icons, strokes
 from pbem.reports.axis_allies.board import Board, Scene
 from pbem.reports.axis_allies.drawing import Drawing, Plane
 from pbem.reports.axis_allies.ground import STUD, Ground
-from pbem.reports.axis_allies.palette import FULL, ICE, NEUTRAL, PAPER, SEA, SHADES, SHALLOWS, Livery
+from pbem.reports.axis_allies.palette import FAR_SEA, FULL, ICE, NEUTRAL, PAPER, SEA, SHADES, Livery
+from pbem.reports.axis_allies.pieces import Piece, single
 from pbem.reports.axis_allies.sprites import Sketch, Sprite, beside, blank, lettering, shortened
 from pbem.reports.axis_allies.views import OVERLAP, View
 
@@ -30,32 +31,32 @@ def wrap(canvas: Plane, ground: Ground, drawing: Drawing) -> None:
     names = {number: name for name, number in drawing.numbers.items()}
     for left, turns in ((0, 1), (canvas.shape[1] - OVERLAP, -1)):
         strip = canvas[:, left : left + OVERLAP]
-        strip[(strip == SEA) | (strip == SHALLOWS)] = SEA + 1
+        strip[strip == SEA] = FAR_SEA
         top = 0
         for number, run in groupby(ground.spaces[:, left + (4 if turns == 1 else OVERLAP - 4)].tolist()):
             height = len(list(run))
             if number and height > 40:
                 words = counters.name(f"to {names[number]}", 1, 1)
                 if words.width > height - 4:
-                    words = counters.name(f"to {names[number]}", 2, 0.8)
+                    words = counters.name(f"to {names[number]}", 2, 0.85)
                 turned = Sprite(np.rot90(words.pixels, turns))
                 turned.stamp(strip, (OVERLAP - turned.width) // 2, top + (height - turned.height) // 2)
             top += height
 
 
-def flow(sprites: list[Sprite], view: View) -> tuple[Plane, list[tuple[int, int]]]:
-    """A band with the sprites set in lines, and where each went."""
+def flow(pieces: list[Piece], view: View) -> tuple[Plane, list[tuple[int, int]]]:
+    """A band with the pieces set in lines, and where each went."""
     gap, places = round(15 * view.size), []
     x, y, tallest = gap, gap // 2, 0
-    for sprite in sprites:
-        if x > gap and x + sprite.width > view.width - gap // 2:
+    for piece in pieces:
+        if x > gap and x + piece.width > view.width - gap // 2:
             x, y, tallest = gap, y + tallest + gap // 3, 0
         places.append((x, y))
-        x, tallest = x + sprite.width + gap, max(tallest, sprite.height)
+        x, tallest = x + piece.width + gap, max(tallest, piece.height)
     band = blank(view.width, y + tallest + gap // 2, PAPER)
     band[:2] = PAPER + FULL
-    for sprite, place in zip(sprites, places, strict=True):
-        sprite.stamp(band, *place)
+    for piece, place in zip(pieces, places, strict=True):
+        piece.stamp(band, *place)
     return band, places
 
 
@@ -78,9 +79,11 @@ def _swatch(livery: Livery | None, paint: int, size: float) -> Sprite:
 
 @lru_cache(maxsize=64)
 def _arrow(kind: str, air: bool, livery: Livery | None, size: float) -> Sprite:
-    sprite = arrows.draw_arrow(np.array([(0, 0), (34 * size, 0)]), kind, air, livery, size)[0]
-    rows, columns = sprite.pixels.nonzero()
-    return Sprite(sprite.pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1])
+    pixels = blank(round(38 * size), round(22 * size))
+    path = np.array([(2 * size, 11 * size), (36 * size, 11 * size)])
+    for sprite, x, y in arrows.draw_arrow(path, kind, air, livery, size):
+        sprite.stamp(pixels, x, y)
+    return Sprite(pixels)
 
 
 @lru_cache(maxsize=8)
@@ -141,4 +144,4 @@ def key(board: Board, scene: Scene, shown: set[str], view: View) -> Plane:
     entries += [(_stud(size), "corner: no way across"), *_borders(board, shown, size)]
     if view.whole:
         entries.append((None, "The east and west edges join."))
-    return flow([_entry(sign, words, size) for sign, words in entries], view)[0]
+    return flow([single(_entry(sign, words, size)) for sign, words in entries], view)[0]

@@ -8,17 +8,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from PIL import ImageColor
+import numpy as np
+from PIL import Image, ImageColor
+
+from pbem.reports.axis_allies.drawing import Plane
 
 SHADES = 8
 FULL = SHADES - 1
+COARSE = 0xFE
 INK = "#161a20"
 
 # Paint 0 doubles as "leave the paint as it is" in a sprite.
-CLEAR, SEA, SHALLOWS, ICE, NEUTRAL, PAPER, FIRE, GOLD, _FIRST_LIVERY = range(0, 9 * SHADES, SHADES)
+CLEAR, SEA, FAR_SEA, SHALLOWS, ICE, NEUTRAL, PAPER, FIRE, GOLD, _FIRST_LIVERY = range(0, 10 * SHADES, SHADES)
 _RAMPS = [
     ("#ffffff", INK),
     ("#c3dcec", "#10314f"),
+    ("#a4c3da", "#10314f"),
     ("#d6e9f4", "#10314f"),
     ("#f4f8fa", INK),
     ("#e6e1d8", INK),
@@ -28,7 +33,19 @@ _RAMPS = [
 ]
 
 
-@dataclass(frozen=True)
+_TO_SHADE = bytes(round(level * FULL / 255) for level in range(256))
+
+
+def recoloured(data: bytearray, table: bytes, width: int) -> Plane:
+    """Each byte through the table. `translate` is several times quicker at this than numpy or Pillow."""
+    return np.frombuffer(data.translate(table), dtype=np.uint8).reshape(-1, width)
+
+
+def shades(coverage: Image.Image) -> Plane:
+    return recoloured(bytearray(coverage.tobytes()), _TO_SHADE, coverage.width)
+
+
+@dataclass(frozen=True, eq=False)
 class Livery:
     """How one power looks."""
 
@@ -50,7 +67,7 @@ class Livery:
     @property
     def face(self) -> int:
         """The counter's paint again, shading to the colour of its lettering."""
-        return self.land + 2 * SHADES
+        return self.land + 2 * SHADES if self.dark else self.counter
 
 
 LIVERIES = (
@@ -83,13 +100,16 @@ def colours(powers: Sequence[str]) -> dict[str, str]:
 
 
 @cache
-def palette() -> bytes:
+def palette(coarse: bool) -> bytes:
+    """A coarse picture has only the even shades, and the last of those is the ink itself."""
+    steps = FULL & COARSE if coarse else FULL
     ramps = list(_RAMPS)
     for livery in LIVERIES:
-        lettering = "#ffffff" if livery.dark else INK
-        ramps += [(livery.land_colour, INK), (livery.counter_colour, INK), (livery.counter_colour, lettering)]
+        ramps += [(livery.land_colour, INK), (livery.counter_colour, INK), (livery.counter_colour, "#ffffff")]
+    # The last livery's counter is pale, so it needs no third paint, and there is no room for one.
+    del ramps[256 // SHADES :]
     return bytes(
-        round(start + (end - start) * shade / FULL)
+        round(start + (end - start) * min(shade / steps, 1))
         for paint, ink in ramps
         for shade in range(SHADES)
         for start, end in zip(ImageColor.getrgb(paint), ImageColor.getrgb(ink), strict=True)

@@ -1,21 +1,18 @@
 """Puts one picture together."""
 
 from dataclasses import dataclass
-from io import BytesIO
 
 import numpy as np
-from PIL import Image
 
-from pbem.reports.axis_allies import arrows, crossings, labels, margins, strokes
+from pbem.reports.axis_allies import arrows, crossings, labels, margins, png, strokes
 from pbem.reports.axis_allies.board import Board, Scene
 from pbem.reports.axis_allies.drawing import Drawing, Plane
 from pbem.reports.axis_allies.ground import SHALLOW, ground
-from pbem.reports.axis_allies.layout import Layout, Placed, card
-from pbem.reports.axis_allies.palette import ICE, NEUTRAL, SEA, SHALLOWS, palette
+from pbem.reports.axis_allies.layout import Layout, Placed
+from pbem.reports.axis_allies.palette import COARSE, ICE, NEUTRAL, SEA, SHALLOWS, palette
+from pbem.reports.axis_allies.pieces import column
 from pbem.reports.axis_allies.room import Room
 from pbem.reports.axis_allies.views import OVERLAP, View
-
-COMPRESSION = 4
 
 
 @dataclass(frozen=True)
@@ -26,13 +23,13 @@ class Picture:
     spaces: Plane
     placed: list[Placed]
     links: list[crossings.Link]
+    view: View
 
     def png(self) -> bytes:
-        image = Image.fromarray(self.pixels)
-        image.putpalette(palette())
-        file = BytesIO()
-        image.save(file, "PNG", compress_level=COMPRESSION)
-        return file.getvalue()
+        # Every other shade is enough at the world picture's scale, and saves a sixth of the file.
+        if self.view.whole:
+            return png.encode(self.pixels & COARSE, palette(coarse=True))
+        return png.encode(self.pixels, palette(coarse=False))
 
 
 def _paints(drawing: Drawing, board: Board, scene: Scene) -> list[int]:
@@ -47,13 +44,27 @@ def _paints(drawing: Drawing, board: Board, scene: Scene) -> list[int]:
 
 
 def _listing(listed: list[labels.Label], view: View) -> tuple[Plane, list[Placed]]:
-    cards = [
-        card([labels.headings(label, view.size)[0], *labels.body(label, 6, view.size)], view.size)
-        for label in listed
+    blocks = [
+        column([labels.headings(label, view.size)[0], *labels.body(label, 7, view.size)]) for label in listed
     ]
-    band, places = margins.flow([piece.sprite for piece in cards], view)
+    cards = [labels.card(block, view.size) for block in blocks]
+    band, places = margins.flow(cards, view)
     rows = zip(listed, cards, places, strict=True)
     return band, [Placed(label.space, piece, x, view.height + y) for label, piece, (x, y) in rows]
+
+
+def _stamp(everything: list[Placed], canvas: Plane, unmarked: Plane, view: View) -> None:
+    for placed in everything:
+        if placed.pin:
+            sprite, x, y = strokes.leader(placed.pin, placed.nearest(placed.pin), view.size)
+            sprite.stamp(canvas, x, y)
+    for placed in everything:
+        for sprite, says, x, y in placed.piece.leaves(placed.x, placed.y):
+            if says == placed.space and not placed.pin:
+                # A name has no backing of its own, and could not be read over a line.
+                window = np.s_[y : y + sprite.height, x : x + sprite.width]
+                canvas[window] = unmarked[window]
+            sprite.stamp(canvas, x, y)
 
 
 def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
@@ -65,19 +76,15 @@ def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
         room.take((0, 0, OVERLAP, view.height))
         room.take((view.width - OVERLAP, 0, view.width, view.height))
     crossings.draw_barriers(canvas, room, bare, board, drawing, view)
+    unmarked = canvas.copy()
     arrows.draw_moves(canvas, room, scene.moves, board, drawing, view)
     links = crossings.draw_links(canvas, room, board, drawing, view)
 
     visible = np.bincount(bare.cells[::2, ::2].ravel(), minlength=256)
     shown = [space for space, number in drawing.numbers.items() if visible[number]]
-    layout = Layout(drawing, view, room)
-    layout.arrange([labels.label(space, board, scene) for space in shown], board)
-    for placed in layout.placed:
-        if placed.pin:
-            sprite, x, y = strokes.leader(placed.pin, placed.nearest(placed.pin), view.size)
-            sprite.stamp(canvas, x, y)
-    for placed in layout.placed:
-        placed.piece.sprite.stamp(canvas, placed.x, placed.y)
+    layout = Layout(drawing, view, room, [labels.label(space, board, scene) for space in shown])
+    layout.arrange(board)
+    _stamp(layout.placed, canvas, unmarked, view)
 
     bands = [margins.caption(scene.caption, view), canvas]
     below: list[Placed] = []
@@ -85,4 +92,4 @@ def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
         band, below = _listing(layout.listed, view)
         bands.append(band)
     bands.append(margins.key(board, scene, set(shown), view))
-    return Picture(np.concatenate(bands), len(bands[0]), bare.spaces, layout.placed + below, links)
+    return Picture(np.concatenate(bands), len(bands[0]), bare.spaces, layout.placed + below, links, view)

@@ -10,9 +10,9 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from pbem.reports.axis_allies.drawing import FOLDER, Box, Plane, Point
-from pbem.reports.axis_allies.palette import CLEAR, FULL, SHADES
+from pbem.reports.axis_allies.palette import CLEAR, FULL, SHADES, shades
 
-_TO_SHADE = [round(level * FULL / 255) for level in range(256)]
+_SHADES, _PAINT = np.uint8(SHADES), np.uint8(256 - SHADES)
 _PUNCTUATION = "\u2013\u2014\u2018\u2019\u201c\u201d\u2026"
 
 
@@ -31,10 +31,13 @@ class Sprite:
         return int(self.pixels.shape[0])
 
     def stamp(self, canvas: Plane, x: int, y: int) -> None:
-        under = canvas[max(y, 0) : max(y + self.height, 0), max(x, 0) : max(x + self.width, 0)]
-        over = self.pixels[max(-y, 0) :, max(-x, 0) :][: under.shape[0], : under.shape[1]]
-        np.maximum(under, under & (256 - SHADES) | over, out=under)
-        np.copyto(under, over, where=over >= SHADES)
+        over, (height, width) = self.pixels, self.pixels.shape
+        under = canvas[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
+        if under.shape != over.shape:
+            over = over[max(-y, 0) :, max(-x, 0) :][: under.shape[0], : under.shape[1]]
+        # Arithmetic on a compact copy is quicker than on a window of a wide canvas.
+        kept = under * (over < _SHADES)
+        np.maximum(kept, kept & _PAINT | over, out=under)
 
 
 def blank(width: int, height: int, paint: int = CLEAR) -> Plane:
@@ -93,7 +96,7 @@ def lettering(text: str, pixels: float, shade: int = FULL) -> Sprite:
     ImageDraw.Draw(image).text(
         (0, round(pixels * 0.86)), text, round(255 * shade / FULL), _font(round(pixels)), "ls"
     )
-    return Sprite(np.asarray(image.point(_TO_SHADE)))
+    return Sprite(shades(image))
 
 
 class Sketch:
@@ -124,7 +127,7 @@ class Sketch:
         scaled = self._scaled(points)
         self._brush.polygon(scaled, paint)
         self._pen.polygon(scaled, 0)
-        self._pen.line([*scaled, *scaled[:2]], 255, round(edge * self._zoom), "curve")
+        self._pen.line([*scaled, *scaled[:2]], 255, round(edge * self._zoom))
 
     def silhouette(self, points: Sequence[Point], inked: bool = True) -> None:
         self._pen.polygon(self._scaled(points), 255 * inked)
@@ -133,6 +136,6 @@ class Sketch:
         self._pen.line(self._scaled(points), 255, round(width * self._zoom))
 
     def sprite(self) -> Sprite:
-        shade = self._shade.reduce(self._fine).point(_TO_SHADE)
+        shade = self._shade.reduce(self._fine)
         paint = self._paint.resize(shade.size, Image.Resampling.NEAREST)
-        return Sprite(np.asarray(paint) | np.asarray(shade))
+        return Sprite(np.asarray(paint) | shades(shade))

@@ -39,22 +39,33 @@ def _sides(path: Path, width: float) -> tuple[Path, Path]:
     return path + across, path - across
 
 
-def arrow(path: Path, paint: int, width: float, size: float, dotted: bool) -> Stroke:
-    head = (6 + width) * size
-    sketch, path, left, top = _sheet(path, head + 2)
-    neck = max(_length(path) - head, 1)
-    shaft = _walk(path, 0, neck, (8 if dotted else 6) * size)
-    ahead = path[-1] - shaft[-1]
-    wing = ahead[::-1] * (-0.62, 0.62)
-    tip = np.array([shaft[-1] + wing, path[-1], shaft[-1] - wing])
+@lru_cache(maxsize=64)
+def _dot(paint: int, size: float) -> Sprite:
+    side = round(5.4 * size)
+    sketch = Sketch(side, side)
+    sketch.plaque((0, 0, side, side), side / 2, paint, 0.7 * size)
+    return sketch.sprite()
+
+
+def shaft(path: Path, step: float) -> Path:
+    return _walk(path, 0, _length(path), step)
+
+
+def arrow(path: Path, paint: int, width: float, size: float, dotted: bool) -> list[Stroke]:
+    head = (7 + width) * size
+    spine = _walk(path, 0, max(_length(path) - head, 1), 7.5 * size)
+    wing = (path[-1] - spine[-1])[::-1] * (-0.6, 0.6)
+    outline = np.array([spine[-1] + wing, path[-1], spine[-1] - wing])
+    dots = []
     if dotted:
-        for point in _points(shaft[:-1]):
-            sketch.disc(point, 2.6 * size, paint)
-        sketch.shape(_points(tip), paint, size)
+        dot = _dot(paint, size)
+        dots = [(dot, round(x - dot.width / 2), round(y - dot.height / 2)) for x, y in _points(spine[:-1])]
     else:
-        one, other = _sides(shaft, width * size)
-        sketch.shape(_points(np.concatenate([one, tip, other[::-1]])), paint, size)
-    return sketch.sprite(), left, top
+        one, other = _sides(spine, width * size)
+        outline = np.concatenate([one, outline, other[::-1]])
+    sketch, outline, left, top = _sheet(outline, size + 1)
+    sketch.shape(_points(outline), paint, size)
+    return [*dots, (sketch.sprite(), left, top)]
 
 
 @lru_cache(maxsize=32)
