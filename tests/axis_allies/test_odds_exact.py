@@ -138,6 +138,7 @@ SMALL = [
     sea("2 sub", "1 cv, 1 ftr, 1 trn, 2 inf", "Defend: lose fighter, carrier", tech=("super-subs",)),
     sea("1 sub, 1 bmb", "1 sub; USA: 1 trn, 1 sub", "Defend: lose 1 USA submarine; Defend: subs stay"),
     sea("2 sub, 1 ftr, 1 bb", "1 trn, 2 sub, 1 cv, 1 ftr", rules=(low_luck,)),
+    sea("1 sub, 1 ftr", "1 trn, 1 sub", "Defend: subs stay"),
     sea("1 sub, 1 bb", "2 sub", rules=(lurking_subs,)),
     sea("1 trn, 1 ftr", "2 cv", rules=(flak_ships,)),
 ]

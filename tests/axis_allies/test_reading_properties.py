@@ -70,6 +70,7 @@ clauses = st.one_of(
     st.builds(forms.Stance, stances),
     st.builds(forms.Retreat, maybe(spaces)),
     st.builds(forms.Retreat, maybe(spaces), st.just("round"), counts),
+    st.builds(forms.Retreat, maybe(spaces), st.just("odds"), st.integers(1, 100)),
     st.builds(
         forms.Retreat, maybe(spaces), st.sampled_from(["attackers", "defenders"]), counts, maybe(kinds)
     ),

@@ -35,7 +35,7 @@ def on_no_board(book: Rulebook, attackers: Forces, defenders: Forces) -> tuple[D
         asked.attacker.clauses.append(forms.Bombard((forms.Group(ships[0], attackers.bombard),)))
     battle = _invented(Play(book, empty_board(book).state, NoDice()), asked, ())
     endings = reckon(battle)
-    return figures(endings), Event("odds", forecast(battle, endings) | {"in_a_game": False})
+    return figures(endings), Event("odds", forecast(battle, endings))
 
 
 def by_mail(play: Play, question: str, seats: Sequence[str]) -> Event:
@@ -52,11 +52,24 @@ def by_mail(play: Play, question: str, seats: Sequence[str]) -> Event:
         raise illegal("no-battle", f"Nobody defends {space} against {play.power}.", "Check the name.")
     flown = bool(space) and any(play.stats(unit).domain == "air" for unit in battle.attackers)
     assumed = {"supposed_flight": flown, "may_leave": may_leave(play, battle.plan.space)}
+    if not space and not any(group.owner for group, _ in asked.defender.groups):
+        assumed["owner_guessed"] = _owner_matters(battle)
     return Event("odds", forecast(battle, reckon(battle), space) | assumed, tuple(seats))
 
 
+def _owner_matters(battle: Matchup) -> bool:
+    """Whether the defenders would be different in another enemy's hands."""
+    position = battle.position
+    enemies = [power for power in position.book.powers if not position.book.allied(power, position.power)]
+    return any(
+        position.stats(unit) != position.stats(unit._replace(owner=power))
+        for unit in battle.defenders
+        for power in enemies
+    )
+
+
 def _invented(play: Play, asked: Asked, seats: Sequence[str]) -> Matchup:
-    """With no board there is nowhere to withdraw to, so submarines stay unless they are told to go."""
+    """On no board, submarines stay unless they are told to go."""
     found = matchup(play, stage(play, asked, "", seats))
     ordered = any(
         isinstance(form, forms.Defend) and isinstance(form.clause, forms.Subs) for _, form in play.secrets

@@ -73,6 +73,7 @@ def forecast(battle: Matchup, endings: "Endings", space: str = "") -> Data:
         "support": book.describe(support),
         "subs_leave": battle.subs_leave.get("defender") if has_subs else None,
         "subs_stay": has_subs and "defender" not in battle.subs_leave,
+        "subs_trapped": battle.against_aircraft is not None,
         "options": [rule.name for rule in book.options if _IN_BATTLE & rule.handlers.keys()],
         "takes": millionths(endings.attacker_takes),
         "wins": millionths(endings.attacker_wins),

@@ -1,7 +1,9 @@
 """How many hits a side scores, and where they leave the enemy."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
+from typing import Protocol
 
 import numpy as np
 
@@ -60,49 +62,81 @@ class Scores:
         return kept_possible(both[: self.most + 1])
 
 
-class Fire:
-    """One side's pools, rolled in order.
+class Fire(Protocol):
+    """One side's pools, rolled in order."""
 
-    Hits with different targets do not commute, so each column is one way for all of them to fall.
-    """
-
-    def __init__(self, pools: Sequence[Pool], own: Attrition, enemy: Attrition, order: int = 0) -> None:
-        """`order` is which of its orders of loss the enemy follows."""
-        self.chances: Chances = np.ones((len(own), 1))  # by our standing, and way
-        self.leaves: Numbers = np.arange(len(enemy))[:, None]  # by the enemy's standing, and way
-        for n, (targets, alike) in enumerate(groupby(pools, lambda pool: pool[0].targets)):
-            scores = _scores(list(alike), own, int(enemy.size[-1]))
-            walk = _walk(enemy.after_hit[order, targets], scores.shape[1])
-            check_cells(self.ways * scores.shape[1] * max(len(own), len(enemy)))
-            self.leaves = walk[self.leaves].reshape(len(enemy), -1)
-            self.chances = kept_possible(self.chances[:, :, None] * scores[:, None, :]).reshape(len(own), -1)
-            if n:
-                self._merge_like_ways()
-        self._cells = (self.leaves + len(enemy) * np.arange(len(enemy))[:, None]).ravel()
-        self._by_way = np.ascontiguousarray(self.chances.T)
-        self._weights = np.empty(self.leaves.shape)
-
-    @property
-    def ways(self) -> int:
-        return int(self.leaves.shape[1])
+    ways: int  # that its hits can fall
 
     def fired_by(self, standing: int) -> Chances:
         """The chance that the enemy goes from each of its standings to each other."""
-        size = len(self.leaves)
-        self._weights[:] = self.chances[standing]
-        return np.asarray(np.bincount(self._cells, self._weights.ravel(), size * size), float).reshape(
-            size, size
-        )
 
     def fired_at(self, standing: int) -> tuple[Numbers, Chances]:
         """Where the enemy can be left, that standing itself last; and each one's chance, by our standing."""
-        return _summed(self.leaves[standing], self._by_way)
 
-    def _merge_like_ways(self) -> None:
-        firsts: dict[bytes, int] = {}
-        alike = np.array([firsts.setdefault(way.tobytes(), n) for n, way in enumerate(self.leaves.T)])
-        kept, chances = _summed(alike, self.chances.T)
-        self.leaves, self.chances = self.leaves[:, kept], np.ascontiguousarray(chances.T)
+
+def fire(pools: Sequence[Pool], own: Attrition, enemy: Attrition, order: int = 0) -> Fire:
+    """`order` is which of its orders of loss the enemy follows."""
+    runs = []
+    for targets, alike in groupby(pools, lambda pool: pool[0].targets):
+        scores = _scores(list(alike), own, int(enemy.size[-1]))
+        runs.append((scores, _walk(enemy.after_hit[order, targets], scores.shape[1])))
+    if len(runs) > 1:
+        return _MixedFire(runs)
+    return _PlainFire(*(runs[0] if runs else (np.ones((len(own), 1)), np.arange(len(enemy))[:, None])))
+
+
+class _PlainFire:
+    """All its hits have the same targets, so each leads somewhere new until none is left."""
+
+    def __init__(self, scores: Chances, walk: Numbers) -> None:
+        self.ways, self._walk = walk.shape[1], walk
+        self._enough = walk.argmin(axis=1)  # by the enemy's standing: the hits past which more are wasted
+        self._exactly, self._at_least = scores, scores[:, ::-1].cumsum(axis=1)[:, ::-1]
+        self._by_hits = np.ascontiguousarray(scores.T)
+
+    @cached_property
+    def _lookup(self) -> tuple[Chances, Numbers]:
+        """Each of our standings' chances in a row, and where in it to find each move of the enemy."""
+        standings = np.arange(len(self._walk))
+        places = np.full((len(standings), len(standings)), 2 * self.ways)
+        places[standings[:, None], self._walk] = np.arange(self.ways)
+        places[standings, self._walk[:, -1]] = self.ways + self._enough
+        return np.hstack((self._exactly, self._at_least, np.zeros((len(self._exactly), 1)))), places
+
+    def fired_by(self, standing: int) -> Chances:
+        chances, places = self._lookup
+        return chances[standing, :].take(places)
+
+    def fired_at(self, standing: int) -> tuple[Numbers, Chances]:
+        enough = int(self._enough[standing])
+        shares = self._by_hits[enough::-1].copy()
+        shares[0] = self._at_least[:, enough]
+        return self._walk[standing, enough::-1], shares
+
+
+class _MixedFire:
+    """Hits with different targets do not commute, so each column is one way for all of them to fall."""
+
+    def __init__(self, runs: Sequence[tuple[Chances, Numbers]]) -> None:
+        chances, leaves = runs[0]  # by our standing and way; by the enemy's standing and way
+        for scores, walk in runs[1:]:
+            check_cells(leaves.shape[1] * scores.shape[1] * max(len(scores), len(walk)))
+            leaves = walk[leaves].reshape(len(walk), -1)
+            chances = kept_possible(chances[:, :, None] * scores[:, None, :]).reshape(len(scores), -1)
+            firsts: dict[bytes, int] = {}
+            alike = np.array([firsts.setdefault(way.tobytes(), n) for n, way in enumerate(leaves.T)])
+            kept, self._by_way = _summed(alike, chances.T)
+            leaves, chances = leaves[:, kept], np.ascontiguousarray(self._by_way.T)
+        self.ways, self._leaves, self._chances = leaves.shape[1], leaves, chances
+        self._cells = (leaves + len(leaves) * np.arange(len(leaves))[:, None]).ravel()
+
+    def fired_by(self, standing: int) -> Chances:
+        size = len(self._leaves)
+        moves = np.bincount(self._cells, np.tile(self._chances[standing], size), size * size)
+        return np.asarray(moves, float).reshape(size, size)
+
+    def fired_at(self, standing: int) -> tuple[Numbers, Chances]:
+        return _summed(self._leaves[standing], self._by_way)
 
 
 def _summed(labels: Numbers, rows: Chances) -> tuple[Numbers, Chances]:

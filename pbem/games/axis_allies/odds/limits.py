@@ -31,6 +31,6 @@ def check_cells(count: int) -> None:
 
 def check_steps(attackers: int, defenders: int, ways: int) -> None:
     """For each side's sets of survivors, and the ways that a round's hits can fall."""
-    # The last term is the linear algebra, which is cubic but runs far faster than the rest.
+    # The last term is the matrix products, which are cubic but run far faster than the rest.
     if attackers * defenders * (ways + defenders + defenders**2 // 200) > MOST_STEPS:
         raise TooBig(f"{MOST_STEPS // 1_000_000} million steps of arithmetic")

@@ -4,7 +4,7 @@ The table has a row for each of the attacker's standings and a column for each o
 """
 
 from dataclasses import replace
-from functools import cache, reduce
+from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -14,12 +14,13 @@ from pbem.games.axis_allies.combat.fire import casualties
 from pbem.games.axis_allies.combat.plan import Pool, Step, Volley
 from pbem.games.axis_allies.odds.attrition import Attrition, Chances, Mask, Numbers
 from pbem.games.axis_allies.odds.endings import Endings
-from pbem.games.axis_allies.odds.hits import Fire, gunfire, kept_possible
+from pbem.games.axis_allies.odds.hits import Fire, fire, gunfire, kept_possible
 from pbem.games.axis_allies.odds.limits import check_cells, check_steps, check_units
 from pbem.games.axis_allies.odds.matchup import WHEN_ONLY_AIRCRAFT, Matchup
 from pbem.games.axis_allies.state import Side
 
 _CERTAIN = 1 - 1e-9
+_BLOCK = 34  # columns
 _Pools = tuple[tuple[Pool, ...], tuple[Pool, ...]]  # the attacker's and the defender's
 
 
@@ -62,6 +63,22 @@ class _Gun(NamedTuple):
 _Stage = _Gun | _Exchange
 
 
+def _visits(arriving: Chances, moves: Chances, moving: Mask) -> Chances:
+    """How often each column is reached, if those that are `moving` go on by `moves` again and again.
+
+    The system is triangular. numpy has no solver for that, so its general one is given a block at a time.
+    """
+    visits = arriving.copy()
+    for start in reversed(range(0, len(visits), _BLOCK)):
+        block = slice(start, start + _BLOCK)
+        system = moves[block, block].T * (-1.0 * moving[block])
+        system.flat[:: len(system) + 1] += 1
+        visits[block] = np.linalg.solve(system, visits[block])
+        if start:
+            visits[:start] += (visits[block] * moving[block]) @ moves[block, :start]
+    return kept_possible(visits)
+
+
 class Reckoning:
     """Making one raises TooBig, before any of the real work."""
 
@@ -73,6 +90,7 @@ class Reckoning:
         self.attackers, self.defenders = self._attrition("attacker"), self._attrition("defender")
         check_steps(len(self.attackers), len(self.defenders), 0)
         check_cells(len(self.attackers) * len(self.defenders))
+        self._defended = self.defenders.size > 0
         self._orders = 2 if matchup.against_aircraft else 1
         self._exchanges: dict[_Pools, _Exchange] = {}
         named = [number for volley in plan.volleys for number in volley.rounds or ()]
@@ -124,8 +142,8 @@ class Reckoning:
 
     def _exchange(self, pools: _Pools) -> _Exchange:
         if pools not in self._exchanges:
-            attack = [Fire(pools[0], self.attackers, self.defenders, n) for n in range(self._orders)]
-            defence = Fire(pools[1], self.defenders, self.attackers)
+            attack = [fire(pools[0], self.attackers, self.defenders, n) for n in range(self._orders)]
+            defence = fire(pools[1], self.defenders, self.attackers)
             check_steps(len(self.attackers), len(self.defenders), attack[0].ways + defence.ways)
             self._exchanges[pools] = _Exchange(attack, defence)
         return self._exchanges[pools]
@@ -135,7 +153,7 @@ class Reckoning:
         return int(self._orders > 1 and self.attackers.only_aircraft[row])
 
     def _one_round(self, table: Chances, stages: list[_Stage]) -> Chances:
-        fighting = (self.attackers.size > 0)[:, None] & (self.defenders.size > 0)
+        fighting = (self.attackers.size > 0)[:, None] & self._defended
         after = table * ~fighting
         for order in range(self._orders):
             rows = np.array([self._order(row) == order for row in range(len(table))])
@@ -155,30 +173,32 @@ class Reckoning:
         # For each order of loss, a table of what each stage has left. The last stage ends the round.
         after = [[*(np.zeros_like(table) for _ in stages[1:]), table] for _ in range(self._orders)]
         for row in reversed(range(len(table))):
-            shots = cache(lambda n, order, row=row: stages[n].shots(row, order))
+            own = self._order(row)
+            shots = [stage.shots(row, own) for stage in stages]
             for order, n in product(range(self._orders), range(1, len(stages))):
                 if (midway := after[order][n - 1][row]).any():
-                    shots(n, order).carry(kept_possible(midway), after[order][n])
+                    stage = shots[n] if order == own else stages[n].shots(row, order)
+                    stage.carry(kept_possible(midway), after[order][n])
             if self.attackers.size[row] and table[row].any():
-                order = self._order(row)
                 self._defending_subs_leave(table, row, self._steady)
-                self._settle(row, [shots(n, order) for n in range(len(stages))], after[order])
+                self._settle(row, shots, after[own])
                 self._attacking_subs_leave(table, row, self._steady)
 
     def _settle(self, row: int, stages: list[_Shots], after: list[Chances]) -> None:
-        """Rounds that cost the attackers nothing stay in the row, and a triangular system sums them all."""
+        """Rounds that cost the attackers nothing stay in the row, however many of them there are."""
         table, unhurt = after[-1], [stage.unhurt() for stage in stages]
         stays = reduce(np.matmul, unhurt)
-        fighting = (self.defenders.size > 0) & ~self._drives_off_subs(row, self._steady)
-        fighting &= stays.diagonal() < _CERTAIN  # or else neither side can hit, and it ends here
-        system = stays * (-1.0 * fighting[:, None])
-        system.flat[:: len(system) + 1] += 1
-        visits = kept_possible(np.asarray(np.linalg.solve(system.T, table[row]), float))
+        # It ends where nobody defends, and where neither side can hit.
+        fighting = stays.diagonal() < _CERTAIN
+        fighting &= self._defended
+        if "attacker" in self.matchup.subs_leave:
+            fighting &= ~self._drives_off_subs(row, self._steady)
+        visits = _visits(table[row], stays, fighting)
         table[row] = visits * ~fighting
         visits *= fighting
-        for stage, staying, target in zip(stages, unhurt, after, strict=True):
-            stage.carry(visits, target, only_if_hurt=True)
-            visits = visits @ staying
+        for n, stage in enumerate(stages):
+            visits = visits @ unhurt[n - 1] if n else visits
+            stage.carry(visits, after[n], only_if_hurt=True)
 
     def _all_subs_leave(self, table: Chances, fought: int) -> None:
         """The attacker's go first (SE-11.5)."""
@@ -191,7 +211,7 @@ class Reckoning:
         after = self.matchup.subs_leave.get("attacker")
         if after is None or fought < after or self.attackers.after_subs_leave[row] == row:
             return np.zeros(len(self.defenders), bool)
-        return self.defenders.only_aircraft if after == WHEN_ONLY_AIRCRAFT else self.defenders.size > 0
+        return self.defenders.only_aircraft if after == WHEN_ONLY_AIRCRAFT else self._defended
 
     def _attacking_subs_leave(self, table: Chances, row: int, fought: int) -> None:
         if "attacker" in self.matchup.subs_leave:

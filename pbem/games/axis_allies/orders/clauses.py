@@ -49,7 +49,7 @@ def at_rounds(phrase: Phrase) -> bool:
 def starts_with_when(phrase: Phrase) -> bool:
     """A retreat with its condition first, or only a number of rounds to fight."""
     first = phrase.peek().word
-    if first in ("after", "if"):
+    if first in ("after", "if", "odds"):
         return phrase.has("retreat", "withdraw") and not phrase.has("attacked")
     return at_rounds(phrase.ahead(first == "stay"))
 
@@ -154,7 +154,7 @@ def _round(phrase: Phrase) -> int:
 def _retreat(phrase: Phrase, order: forms.Retreat, conditional: bool = False) -> forms.Retreat:
     """Where to and when, in either order. If `conditional`, it has to say when."""
     while True:
-        phrase.skip(",", "then", "and", "retreat", "withdraw")
+        phrase.skip(",", ":", "then", "and", "retreat", "withdraw")
         timed = "round" in (phrase.peek().word, phrase.peek(1).word)
         if not order.to and (phrase.take("to", ">") or (phrase.at_place() and not is_sa(phrase))):
             order = replace(order, to=phrase.place())

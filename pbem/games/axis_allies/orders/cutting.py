@@ -6,6 +6,7 @@ from pbem.games.axis_allies.orders.clauses import at_rounds, is_sa
 from pbem.games.axis_allies.orders.ifs import ends_with_condition
 from pbem.games.axis_allies.orders.phrase import Doubts, Phrase
 from pbem.games.axis_allies.orders.terms import END, Term, is_only_a_place
+from pbem.games.axis_allies.orders.thresholds import names_odds
 from pbem.games.axis_allies.orders.vocabulary import CLAUSE_WORDS, HEADINGS
 from pbem.games.axis_allies.rulebook import Rulebook
 
@@ -49,7 +50,9 @@ class _SoFar:
     @property
     def says_when(self) -> bool:
         """As "after round 2" and "if down to 3" do, before "retreat"."""
-        timed = self.has("round", "down to", "left", "or fewer", "fewer than", "odds", "%")
+        timed = self.has("round", "down to", "left", "or fewer", "fewer than") or any(
+            map(names_odds, self.terms)
+        )
         return (timed and not self.has("retreat")) or (self.has("strafe") and not self.is_a_move)
 
 

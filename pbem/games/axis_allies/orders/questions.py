@@ -226,6 +226,8 @@ class _Reader:
     def _change_of_side(self) -> bool:
         word = self.phrase.take("vs", "attack", "defend", "defenders", "attackers", "with")
         attackers = self.asked.attacker.named
+        if word == "vs" and attackers and self.asked.defender.named:
+            raise unreadable("unreadable", "A battle has only two sides.", f"Write it like: {EXAMPLE}")
         if word in ("vs", "defend", "defenders") or (word == "attack" and attackers):
             self.side, self.owner = "defender", ""
         elif word and not (word == "with" and attackers):

@@ -19,9 +19,13 @@ def _fits(term: Term) -> bool:
     return term.text in (*_ODDS, *_PER_CENT, *_BELOW, *_PADDING) or term.kind == "number"
 
 
+def names_odds(term: Term) -> bool:
+    return term.text in (*_ODDS, "%", "percent", "pct", "cent")
+
+
 def is_about_odds(phrase: Phrase) -> bool:
     for term in phrase.rest:
-        if term.text in (*_ODDS, *_PER_CENT):
+        if names_odds(term):
             return True
         if not _fits(term):
             break
@@ -34,7 +38,8 @@ def read_odds(phrase: Phrase) -> int:
     while phrase.peek().text in (*_ODDS, *_BELOW, *_PADDING):
         below |= phrase.step().text in _BELOW
     if not below:
-        raise phrase.puzzled('"below" and a percentage')
+        reason = "A retreat on the odds needs a percentage for them to be below."
+        raise unreadable("bad-odds", reason, f"Write it like: {EXAMPLE}")
     number = phrase.need_number("a percentage")
     fraction = phrase.peek().word in (".", ",", ":", "/", "to", "in", "-") and phrase.peek(1).kind == "number"
     if (fraction and phrase.peek(2).word != "round") or not 0 < number <= 100:
