@@ -2,6 +2,9 @@
 
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
+from functools import cache, cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlmodel import select
 
@@ -38,12 +41,46 @@ def words_of(mail):
     return " ".join(text_of(mail).split())
 
 
+class Sent:
+    """A letter as its recipient gets it. Few of a step's six are read, so each is written when it is."""
+
+    def __init__(self, club, letter):
+        self.club, self.letter = club, letter
+
+    @cached_property
+    def raw(self):
+        with self.club.store.reading() as session:
+            return write_letter(session, self.letter, self.club.settings).as_bytes()
+
+    @cached_property
+    def mail(self):
+        mail = message_from_bytes(self.raw, policy=policy.default)
+        assert mail["To"] == self.letter.recipient
+        return mail
+
+    def __getitem__(self, header):
+        return self.letter.recipient if header == "To" else self.mail[header]
+
+    def __getattr__(self, name):
+        return getattr(self.mail, name)
+
+
+@cache
+def _empty_database():
+    with TemporaryDirectory() as folder:
+        with Store(Path(folder) / "empty.db"):
+            pass
+        return (Path(folder) / "empty.db").read_bytes()
+
+
 class Club:
     def __init__(self, folder, **settings):
         settings = {"maps": False} | settings  # drawing is slow, and has tests of its own
         self.settings = DeskSettings(address=JUDGE, db=folder / "club.db", host_address=HOST, **settings)
         self.now = datetime(2030, 1, 1, tzinfo=UTC)
         self.sent = []
+        if not self.settings.db.exists():
+            self.settings.db.write_bytes(_empty_database())
         self.open()
 
     def open(self):
@@ -76,19 +113,18 @@ class Club:
         return found
 
     def collect_all(self):
-        letters = []
         with self.store.writing() as session:
-            for letter in outbox.due(session, self.now):
-                raw = write_letter(session, letter, self.settings).as_bytes()
-                letters.append(message_from_bytes(raw, policy=policy.default))
-                outbox.mark_sent(letter, self.now)
+            letters = [Sent(self, letter) for letter in outbox.due(session, self.now)]
+            for each in letters:
+                outbox.mark_sent(each.letter, self.now)
+        # One of each kind is written whether or not a test reads it, so that no template fails unseen.
+        for each in {each.letter.template: each for each in reversed(letters)}.values():
+            assert each.letter.template == "opening" or each.raw
         self.sent += letters
         return letters
 
     def latest(self, address):
-        return next(
-            mail for mail in reversed(self.sent) if mail["To"] == address and mail["Subject"][0] == "["
-        )
+        return next(mail for mail in reversed(self.sent) if mail["To"] == address and mail.letter.member_id)
 
     def draft(self, address, text, to=None, client="mutt"):
         return CLIENTS[client](to or self.latest(address), address, text)

@@ -139,7 +139,7 @@ CAMPAIGN = [
 
 def test_a_game_from_new_to_victory_by_reply_alone_with_a_restart(make_servers, tmp_path):
     servers = make_servers([JUDGE, GM, AXIS, ALLIES])
-    host = Host(tmp_path, servers.environment(JUDGE) | {"PBEM_POLL_SECONDS": "0.05"})
+    host = Host(tmp_path, servers.environment(JUDGE) | {"PBEM_POLL_SECONDS": "0.05", "PBEM_MAPS": "off"})
     seats = {power: AXIS if power in ("Germany", "Japan") else ALLIES for power in FIVE}
     players = [f"--player={power}={address}" for power, address in seats.items()]
     assert host.run("new", "war", "--scenario", "classic", "--gm", GM, *players).returncode == 0

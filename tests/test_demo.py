@@ -45,6 +45,10 @@ def test_bots_play_a_round_and_every_mail_is_left_as_a_file(demo):
     steps = len(re.findall("^Step", output, re.MULTILINE))
     assert len(list(folder.glob("*-to-judge.eml"))) == steps - 1
     assert len(list(folder.glob("*-judge-to-gm.html"))) == steps
+    last = sorted(folder.glob("*-judge-to-gm.html"))[-1].read_text()
+    assert (folder / re.search('<img src="(.*?)"', last)[1]).read_bytes().startswith(b"\x89PNG")
+    assert output.endswith(f"{folder / 'archive' / 'index.html'}\n")
+    assert (folder / "archive" / "turn-005-world.png").exists()
 
 
 def test_a_seat_can_be_played_from_the_terminal(demo):

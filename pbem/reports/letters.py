@@ -106,7 +106,7 @@ class _Draft:
         context = seen_by(table, member.seats) | {
             "is_gm": member.is_gm,
             "key_in_subject": not self.settings.plus_addressing,
-            "pictures": lambda: maps.of_the_turn(table) if with_maps else [],
+            "pictures": lambda: maps.of_the_step(table) if with_maps else [],
             "maps": [_map(table, place) for place in details.get("maps", ())],
         }
         if "orders" in self.queries:

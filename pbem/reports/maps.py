@@ -63,6 +63,11 @@ def of_the_turn(table: Table) -> list[Picture]:
     return [*_world(table), *_fighting(table)]
 
 
+def of_the_step(table: Table) -> list[Picture]:
+    """Close-ups are heavy, so a turn's later mails do not repeat them."""
+    return of_the_turn(table) if recap(table).get("fighting") else _world(table)
+
+
 def asked_for(table: Table, place: str) -> Picture:
     """A region, a space's surroundings or, with no place, the world. Raises NoSuchMap."""
     if not (chart := _chart(table)):

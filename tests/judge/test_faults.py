@@ -27,9 +27,10 @@ def drawn(monkeypatch):
 
 def test_before_any_die_the_mail_is_set_aside_and_the_game_goes_on(club, monkeypatch):
     club.new()
+    mail = club.draft(USSR, ATTACK)
     with monkeypatch.context() as patch:
         patch.setattr(AxisAllies, "read", broken)
-        letters = club.reply(USSR, ATTACK)
+        letters = club.deliver(mail)
     assert set(letters) == {HOST, USSR, GM}
     assert "ZeroDivisionError: a fault in the code" in words_of(letters[HOST])
     assert "ZeroDivisionError" not in words_of(letters[USSR])

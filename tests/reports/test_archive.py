@@ -23,7 +23,8 @@ FAINTEST = """(() => {
   const canvas = matchMedia("(prefers-color-scheme: dark)").matches ? [18, 18, 18] : [255, 255, 255];
   const behind = node =>
     node ? over(parts(getComputedStyle(node).backgroundColor), behind(node.parentElement)) : canvas;
-  return Math.min(...[...document.querySelectorAll("p, li, h1, h2, h3, h4, td, th, div, u, a")].map(node => {
+  const hasText = node => [...node.childNodes].some(child => child.nodeType == 3 && child.data.trim());
+  return Math.min(...[...document.querySelectorAll("body :not(svg *, script)")].filter(hasText).map(node => {
     const style = getComputedStyle(node), back = behind(node);
     const ratio = light(over([...parts(style.color).slice(0, 3), +style.opacity], back)) / light(back);
     return Math.max(ratio, 1 / ratio) * (parseFloat(style.fontSize) >= 24 ? 1.5 : 1);

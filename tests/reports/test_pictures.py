@@ -30,20 +30,21 @@ def marks(club):
 
 
 def test_a_report_shows_the_world_and_the_fighting_drawn_once_for_everybody(illustrated, monkeypatch):
-    illustrated.new()
+    assert list(pictures_of(illustrated.new()[USSR])) == ["world.png"]
     drawn, chart = [], axis_allies.chart
     monkeypatch.setattr(axis_allies, "chart", lambda *given: drawn.append(given) or chart(*given))
     letters = illustrated.reply(USSR, ATTACK)
-    assert (len(letters), len(drawn)) == (6, 1)
     for mail in letters.values():
         pictures = pictures_of(mail)
         assert list(pictures) == ["world.png", "fighting-1.png"]
         sources = re.findall(r'(?:src|href)="([^"]*)"', html_of(mail))
         assert sources == [f"cid:{part['Content-ID'][1:-1]}" for part in pictures.values()]
         assert [part.get_content_type() for part in mail.iter_parts()] == ["text/plain", "multipart/related"]
+    assert (len(letters), len(drawn)) == (6, 1)
     for part in pictures_of(letters[UK]).values():
         assert Image.open(io.BytesIO(part.get_content())).format == "PNG"
         assert len(part.get_content()) < 250_000
+    assert list(pictures_of(illustrated.reply(USSR, "End turn anyway")[UK])) == ["world.png"]
 
 
 def test_the_map_marks_the_whole_turn_though_it_came_in_several_mails(club, load_dice):

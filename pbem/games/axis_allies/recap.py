@@ -9,6 +9,8 @@ from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.units import Tally
 from pbem.games.protocol import Data, Event
 
+_FIGHTING = ("declared", "volley", "damage", "result", "captured")
+
 
 def recap(position: Position, earlier: Sequence[Event], latest: Sequence[Event]) -> Data:
     """`outcomes` is about the results among the latest events, by their place there."""
@@ -18,6 +20,7 @@ def recap(position: Position, earlier: Sequence[Event], latest: Sequence[Event])
     return {
         "moves": _moves(position, events),
         "battles": _battles(position, events),
+        "fighting": any(event.kind in _FIGHTING for event in latest),
         "marks": [{"space": mark.space, "name": mark.name} for mark in position.state.marks],
         "outcomes": {
             index - len(earlier): outcome | {"chance": chances.get(index)}

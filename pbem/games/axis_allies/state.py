@@ -4,6 +4,7 @@ A turn's progress is data, so a battle can stop and go on days later in another 
 stored by name: add one with a default, and never rename or reuse one.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
@@ -140,7 +141,9 @@ class State:
 
     def remove(self, units: Iterable[Unit]) -> None:
         for unit in units:
-            if left := tuple(other for other in self.stacks[unit.space] if other.id != unit.id):
+            stack = self.stacks[unit.space]
+            at = bisect_left(stack, (unit.id,))
+            if left := stack[:at] + stack[bisect_left(stack, (unit.id + 1,), at) :]:
                 self.stacks[unit.space] = left
             else:
                 del self.stacks[unit.space]
@@ -151,7 +154,9 @@ class State:
         return new
 
     def _put(self, unit: Unit) -> None:
-        self.stacks[unit.space] = tuple(sorted((*self.at(unit.space), unit)))
+        stack = self.at(unit.space)
+        at = bisect_left(stack, (unit.id,))
+        self.stacks[unit.space] = (*stack[:at], unit, *stack[at:])
 
 
 _STATE_FIELDS, _TURN_FIELDS = (attrgetter(*(each.name for each in fields(kind))) for kind in (State, Turn))
