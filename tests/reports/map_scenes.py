@@ -2,7 +2,9 @@
 
 import random
 import tomllib
+from functools import cache
 
+from pbem.reports.axis_allies import chart
 from pbem.resources import shipped
 
 LAND_KINDS = ["infantry", "armor", "fighter", "bomber", "aa", "complex"]
@@ -33,6 +35,12 @@ def opening():
         "moves": [],
         "battles": [],
     }
+
+
+@cache
+def opening_picture(region=None):
+    drawn = chart(classic(), opening())
+    return drawn.picture(drawn.regions[region] if region else None)
 
 
 def move(power, route, kind="combat", air=False):

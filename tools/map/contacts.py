@@ -12,8 +12,8 @@ from tools.map.shapes import ICE, Point, Shapes, pieces
 Borders = set[frozenset[str]]
 
 SHORTEST_BORDER = 20
-NARROWEST_GAP = 7
-STUD = 8
+NARROWEST_GAP = 7.8
+STUD = 9
 
 
 def _strangers(spaces: Shapes, borders: Borders, within: float) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from pbem.reports.axis_allies.palette import recoloured, shades
 from pbem.reports.axis_allies.views import View
 
 CELL = 3
-STUD = 8
+STUD = 9
 SHALLOW = 255
 _FINE = 2
 
@@ -36,9 +36,10 @@ class Ground:
     @cached_property
     def contacts(self) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
         """Each pixel on a border, and the two spaces there as 256 * lower + higher."""
-        flat = self.spaces.ravel()
-        where = self.lines[0][self.lines[0] < flat.size - self.spaces.shape[1]]
-        where, beside = np.tile(where, 2), np.concatenate([where + 1, where + self.spaces.shape[1]])
+        flat, width = self.spaces.ravel(), self.spaces.shape[1]
+        across, down = (np.flatnonzero(flat[step:] != flat[:-step]) for step in (1, width))
+        across = across[across % width < width - 1]
+        where, beside = np.concatenate([across, down]), np.concatenate([across + 1, down + width])
         one, other = flat[where].astype(np.int32), flat[beside].astype(np.int32)
         return where, 256 * np.minimum(one, other) + np.maximum(one, other)
 
@@ -57,11 +58,13 @@ def ground(drawing: Drawing, view: View) -> Ground:
     weight = 3 if view.whole else 4
     for line in drawing.sea_lines:
         for path in view.laps(line, drawing):
-            pen.line(_flat(path, _FINE), 150, weight)
+            pen.line(_flat(path, _FINE), 135, 4)
     for name, ring in drawing.outlines:
         for path in view.laps(ring, drawing):
             fill.polygon(_flat(path), drawing.numbers.get(name, NO_SPACE))
-            if name in drawing.land:
+            if name not in drawing.numbers:
+                pen.line(_flat(path, _FINE), 70, weight)
+            elif name in drawing.land:
                 pen.line(_flat(path, _FINE), 235, weight)
     # On the world picture the shallows would cost a tenth of the file.
     for ring in [] if view.whole else drawing.shallows:
@@ -69,7 +72,7 @@ def ground(drawing: Drawing, view: View) -> Ground:
             wash.polygon(_flat(path), SHALLOW)
     for stud in drawing.studs:
         for path in view.laps(np.array([stud]), drawing):
-            fill.circle(_flat(path), STUD * view.scale - 1, NO_SPACE)
+            fill.circle(_flat(path), STUD * view.scale, NO_SPACE)
             pen.circle(_flat(path, _FINE), STUD * view.scale * _FINE, 0, 215, weight)
 
     inked = shades(lines.reduce(_FINE))

@@ -10,6 +10,7 @@ from pbem.reports.axis_allies.board import Board, Scene
 from pbem.reports.axis_allies.icons import UNITS
 from pbem.reports.axis_allies.palette import PAPER, Livery
 from pbem.reports.axis_allies.pieces import Piece, Units, column, row, single
+from pbem.reports.axis_allies.sprites import Sprite
 
 
 @dataclass(frozen=True)
@@ -65,23 +66,29 @@ def label(space: str, board: Board, scene: Scene) -> Label:
     )
 
 
-@lru_cache(maxsize=2048)
-def _headings(space: str, value: int | None, owner: Livery | None, capital: bool, size: float) -> list[Piece]:
-    text = space.upper() if capital else space
-    words = len(text.replace("-", " ").split())
-    scale = size * (0.93 if value is None else 1)
-    names = [single(counters.name(text, n + 1, scale, value is None), space) for n in range(min(words, 3))]
-    if not (value or owner):
-        return names
-    badge = single(counters.badge(owner, value or 0, capital, size), f"value {value or 0}")
-    return [row([badge, name], round(3 * size)) for name in names[:2]] + [
-        column([badge, name]) for name in names
-    ]
+@lru_cache(maxsize=4096)
+def _heading(
+    space: str, badge: Sprite | None, capital: bool, wet: bool, lines: int, tall: bool, size: float
+) -> Piece:
+    name = single(
+        counters.name(space.upper() if capital else space, lines, size * (0.93 if wet else 1), wet), space
+    )
+    if badge is None:
+        return name
+    return column([single(badge), name]) if tall else row([single(badge), name], round(3 * size))
 
 
-def headings(label: Label, size: float) -> list[Piece]:
+def headings(label: Label, size: float) -> Iterator[Piece]:
     """The name and value in each shape that they can take, the widest first."""
-    return _headings(label.space, label.value, label.owner, label.capital, size)
+    badge = (
+        counters.badge(label.owner, label.value or 0, label.capital, size)
+        if label.value or label.owner
+        else None
+    )
+    words = 1 + label.space.count(" ") + label.space.count("-")
+    for tall in (False, True) if badge else (True,):
+        for lines in range(1, min(words, 3 if tall else 2) + 1):
+            yield _heading(label.space, badge, label.capital, label.value is None, lines, tall, size)
 
 
 @lru_cache(maxsize=2048)

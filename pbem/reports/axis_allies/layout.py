@@ -22,6 +22,7 @@ SMALLER = 0.86
 SMALLEST = 0.74
 REACH = 190
 PIN = 4
+AIR = 6
 # More of a space than this is never filled, so it is not worth trying.
 FULLEST = 0.6
 
@@ -108,15 +109,20 @@ class Layout:
         sizes = [size for size in sizes if labels.area(label, size) < FULLEST * search.area]
         for size in sizes:
             yield self._as_block(label, size, search)
-        for size in [] if label.bare else sizes:
-            for columns in sorted({min(n, 3) for n in labels.widths(label)} | {1}, reverse=True):
+        for columns in (
+            [] if label.bare else sorted({min(n, 3) for n in labels.widths(label)} | {1}, reverse=True)
+        ):
+            for size in sizes:
                 yield self._by_rows(label, labels.body(label, columns, size), size, search.copy())
 
     def _as_block(self, label: Label, size: float, search: Search) -> list[Placed]:
         heart = self._heart(label.space)
         for block in labels.blocks(label, size):
-            if place := search.place(block.width, block.height, heart):
-                return [Placed(label.space, block, *place)]
+            if search.holds(block.width, block.height):
+                # It stands back from the borders if it can.
+                for air in (round(AIR * size), 0):
+                    if place := search.place(block.width + 2 * air, block.height + 2 * air, heart):
+                        return [Placed(label.space, block, place[0] + air, place[1] + air)]
         return []
 
     def _by_rows(self, label: Label, rows: list[Piece], size: float, search: Search) -> list[Placed]:

@@ -10,7 +10,7 @@ from pbem.reports.axis_allies.board import Board, Scene
 from pbem.reports.axis_allies.drawing import Drawing, Plane
 from pbem.reports.axis_allies.ground import STUD, Ground
 from pbem.reports.axis_allies.palette import FAR_SEA, FULL, ICE, NEUTRAL, PAPER, SEA, SHADES, Livery
-from pbem.reports.axis_allies.pieces import Piece, single
+from pbem.reports.axis_allies.pieces import Piece, Units, single
 from pbem.reports.axis_allies.sprites import Sketch, Sprite, beside, blank, lettering, shortened
 from pbem.reports.axis_allies.views import OVERLAP, View
 
@@ -114,12 +114,11 @@ def _borders(board: Board, shown: set[str], size: float) -> list[tuple[Sprite | 
     return entries + [(_barrier(size), "{} does not border {}".format(*spaces)) for spaces in closed]
 
 
-def key(board: Board, scene: Scene, shown: set[str], view: View) -> Plane:
+def key(board: Board, scene: Scene, shown: set[str], units: list[Units], view: View) -> Plane:
     """A close-up's key has only what the close-up needs."""
-    size = 1.25 if view.whole else 1.7
-    stacks = [stack for space in shown for stack in scene.units.get(space, {}).items()]
-    powers = {scene.owners.get(space) for space in shown} | {power for power, _ in stacks}
-    kinds = {kind for _, stack in stacks for kind in stack} | set(board.kinds if view.whole else ())
+    size = 1.25 if view.whole else 1.6
+    powers = {scene.owners.get(space) for space in shown} | {stack.power for stack in units}
+    kinds = {stack.kind for stack in units} | set(board.kinds if view.whole else ())
     entries: list[tuple[Sprite | None, str]] = [
         (_swatch(livery, livery.land, size), power)
         for power, livery in board.liveries.items()
@@ -141,7 +140,7 @@ def key(board: Board, scene: Scene, shown: set[str], view: View) -> Plane:
         ]
         entries += [(counters.battle("result", size), "battle")] if scene.battles else []
         entries += [(counters.tag("mark", size), "left by a rule")] if scene.marks else []
-    entries += [(_stud(size), "corner: no way across"), *_borders(board, shown, size)]
+    entries += [(_stud(0.85 * size), "corner: no way across"), *_borders(board, shown, size)]
     if view.whole:
         entries.append((None, "The east and west edges join."))
     return flow([single(_entry(sign, words, size)) for sign, words in entries], view)[0]

@@ -22,11 +22,11 @@ INK = "#161a20"
 CLEAR, SEA, FAR_SEA, SHALLOWS, ICE, NEUTRAL, PAPER, FIRE, GOLD, _FIRST_LIVERY = range(0, 10 * SHADES, SHADES)
 _RAMPS = [
     ("#ffffff", INK),
-    ("#c3dcec", "#10314f"),
-    ("#a4c3da", "#10314f"),
-    ("#d6e9f4", "#10314f"),
+    ("#c1dff5", "#10314f"),
+    ("#a2c6e4", "#10314f"),
+    ("#d8ecfa", "#10314f"),
     ("#f4f8fa", INK),
-    ("#e6e1d8", INK),
+    ("#e5e2d8", INK),
     ("#fffdf6", INK),
     ("#e3170a", INK),
     ("#ffd92e", INK),
@@ -71,14 +71,14 @@ class Livery:
 
 
 LIVERIES = (
-    Livery(0, "#cf6a5e", "#a5161a", True, "star", ("USSR",)),
-    Livery(1, "#8f9cba", "#2f3a58", True, "cross", ("Germany", "Europe")),
-    Livery(2, "#f3e496", "#fff3b0", False, "roundel", ("UK", "Non-aligned")),
+    Livery(0, "#d06b62", "#a5161a", True, "star", ("USSR",)),
+    Livery(1, "#909cbb", "#2f3a58", True, "cross", ("Germany", "Europe")),
+    Livery(2, "#f0d787", "#fff3b0", False, "roundel", ("UK", "Non-aligned")),
     Livery(3, "#f2a83c", "#ff9d14", False, "sun", ("Japan", "China")),
-    Livery(4, "#86c4a0", "#17866b", True, "diamond", ("USA", "CUS")),
+    Livery(4, "#81c29d", "#0f8368", True, "diamond", ("USA", "CUS")),
     Livery(5, "#9a70d8", "#6a35d0", True, "triangle"),
-    Livery(6, "#8f8a48", "#c9b8f5", False, "square"),
-    Livery(7, "#5c8f8f", "#c4a99c", False, "bars"),
+    Livery(6, "#8f8737", "#c9b8f5", False, "square"),
+    Livery(7, "#5d8f8d", "#c4a99c", False, "bars"),
 )
 
 

@@ -10,7 +10,7 @@ from pbem.reports.axis_allies.drawing import Drawing, Plane
 from pbem.reports.axis_allies.ground import SHALLOW, ground
 from pbem.reports.axis_allies.layout import Layout, Placed
 from pbem.reports.axis_allies.palette import COARSE, ICE, NEUTRAL, SEA, SHALLOWS, palette
-from pbem.reports.axis_allies.pieces import column
+from pbem.reports.axis_allies.pieces import Units, column
 from pbem.reports.axis_allies.room import Room
 from pbem.reports.axis_allies.views import OVERLAP, View
 
@@ -28,7 +28,7 @@ class Picture:
     def png(self) -> bytes:
         # Every other shade is enough at the world picture's scale, and saves a sixth of the file.
         if self.view.whole:
-            return png.encode(self.pixels & COARSE, palette(coarse=True))
+            return png.encode(self.pixels & np.uint8(COARSE), palette(coarse=True))
         return png.encode(self.pixels, palette(coarse=False))
 
 
@@ -45,7 +45,8 @@ def _paints(drawing: Drawing, board: Board, scene: Scene) -> list[int]:
 
 def _listing(listed: list[labels.Label], view: View) -> tuple[Plane, list[Placed]]:
     blocks = [
-        column([labels.headings(label, view.size)[0], *labels.body(label, 7, view.size)]) for label in listed
+        column([next(labels.headings(label, view.size)), *labels.body(label, 7, view.size)])
+        for label in listed
     ]
     cards = [labels.card(block, view.size) for block in blocks]
     band, places = margins.flow(cards, view)
@@ -77,8 +78,8 @@ def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
         room.take((view.width - OVERLAP, 0, view.width, view.height))
     crossings.draw_barriers(canvas, room, bare, board, drawing, view)
     unmarked = canvas.copy()
-    arrows.draw_moves(canvas, room, scene.moves, board, drawing, view)
     links = crossings.draw_links(canvas, room, board, drawing, view)
+    arrows.draw_moves(canvas, room, scene.moves, board, drawing, view)
 
     visible = np.bincount(bare.cells[::2, ::2].ravel(), minlength=256)
     shown = [space for space, number in drawing.numbers.items() if visible[number]]
@@ -91,5 +92,7 @@ def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
     if layout.listed:
         band, below = _listing(layout.listed, view)
         bands.append(band)
-    bands.append(margins.key(board, scene, set(shown), view))
-    return Picture(np.concatenate(bands), len(bands[0]), bare.spaces, layout.placed + below, links, view)
+    placed = layout.placed + below
+    units = [says for each in placed for _, says, _, _ in each.piece.leaves(0, 0) if isinstance(says, Units)]
+    bands.append(margins.key(board, scene, set(shown), units, view))
+    return Picture(np.concatenate(bands), len(bands[0]), bare.spaces, placed, links, view)

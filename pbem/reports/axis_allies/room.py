@@ -43,7 +43,7 @@ class Search:
         search._too_large = list(self._too_large)
         return search
 
-    def _corners(self, width: int, height: int) -> tuple[Numbers, Numbers] | None:
+    def _corners(self, width: int, height: int) -> Numbers | None:
         across, down = width // CELL + 1, height // CELL + 1
         rows, columns = self.free.shape
         if down > rows or across > columns or any(across >= a and down >= d for a, d in self._too_large):
@@ -52,7 +52,7 @@ class Search:
         if not found.size:
             self._too_large.append((across, down))
             return None
-        return np.divmod(found, columns)
+        return found
 
     def holds(self, width: int, height: int) -> bool:
         return self._corners(width, height) is not None
@@ -61,7 +61,7 @@ class Search:
         """The top left corner that puts the middle of something of that size nearest, if it fits at all."""
         if (corners := self._corners(width, height)) is None:
             return None
-        rows, columns = corners
+        rows, columns = np.divmod(corners, self.free.shape[1])
         left, top = self.left + (CELL - width % CELL) // 2, self.top + (CELL - height % CELL) // 2
         dx = columns - round((near[0] - width / 2 - left) / CELL)
         dy = rows - round((near[1] - height / 2 - top) / CELL)

@@ -13,14 +13,15 @@ NARROWEST = 430
 WIDEST_FIGHT = 760
 
 REGIONS: dict[str, Box] = {
-    "Europe": (660, 10, 1440, 730),
+    "Europe": (645, 0, 1440, 730),
     "Mediterranean": (690, 385, 1440, 860),
     "Russia": (1120, 20, 1860, 720),
     "Africa": (670, 590, 1480, 1270),
     "Indian Ocean": (1240, 560, 1960, 1270),
     "Asia": (1490, 60, 2280, 910),
-    "Pacific": (1880, 230, 2640, 1060),
-    "Australia": (1690, 730, 2500, 1270),
+    "Pacific": (1880, 230, 2640, 1080),
+    "Aleutians": (2100, 20, 2860, 600),
+    "Australia": (1690, 680, 2500, 1270),
     "Atlantic": (290, 60, 1000, 1030),
     "Americas": (-30, 30, 670, 1270),
 }
@@ -64,7 +65,7 @@ def close_up(box: Box, drawing: Drawing) -> View:
     width = max(right - left, (bottom - top) / 1.8, NARROWEST)
     if width > drawing.width / 2:
         return whole(drawing)
-    height = min(max(bottom - top, 0.62 * width), drawing.height)
+    height = min(max(bottom - top, 0.72 * width), drawing.height)
     top = min(max((top + bottom - height) / 2, 0), drawing.height - height)
     scale = CLOSE_UP_WIDTH / width
     # Few sizes, so that sprites are shared. On a phone, even the least has to be legible.
