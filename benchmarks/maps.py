@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pbem.reports.axis_allies import Chart, chart
 from pbem.reports.axis_allies.board import Data
 from pbem.reports.axis_allies.ground import ground
+from pbem.reports.axis_allies.homes import settle
+from pbem.reports.axis_allies.labels import cards
 from tests.reports import map_scenes
 
 TARGET_MS = 100
@@ -17,6 +19,9 @@ SCENARIO = map_scenes.classic()
 
 
 def timed(scene: Data, draw: Callable[[Chart], bytes]) -> tuple[float, float]:
+    # Drawing one position over and over must not be flattered by remembering where its labels went.
+    settle.cache_clear()
+    cards.cache_clear()
     start = time.perf_counter()
     drawn = chart(SCENARIO, scene)
     assert drawn

@@ -78,6 +78,11 @@ def test_fighting_gets_a_close_up_for_each_of_at_most_two_theatres():
     ]
 
 
+def test_battles_on_both_sides_of_the_maps_edge_share_a_close_up():
+    ((spaces, png),) = with_battles("Midway SZ", "Western USA SZ").fighting()
+    assert (len(spaces), image(png).width) == (2, 1050)
+
+
 def test_spaces_too_far_apart_for_a_close_up_get_the_whole_world():
     drawn = chart(CLASSIC, opening())
     assert drawn.around(["Brazil", "India", "Hawaii"]) == drawn.world()

@@ -55,8 +55,9 @@ def _course(move: Move, used: Counter[Pair], drawing: Drawing) -> Path | None:
     legs = [_crossing(*step, used[pair(*step)], drawing) for step in steps]
     used.update(pair(*step) for step in steps)
     # Between its ends an arrow only has to pass through each border.
-    points = np.array([legs[0][0], *(leg.mean(axis=0) for leg in legs), legs[-1][1]])
-    points[:, 0] = np.unwrap(points[:, 0], period=drawing.width)
+    points = np.array([legs[0][0], *((leg[0] + leg[1]) / 2 for leg in legs), legs[-1][1]])
+    for n in range(1, len(points)):
+        points[n, 0] = drawing.beside(points[n, 0], points[n - 1, 0])
     return _rounded(points) if len(legs) > 1 else points
 
 

@@ -139,3 +139,11 @@ def card(block: Piece, size: float) -> Piece:
     width, height = block.width + 2 * across, block.height + 2 * down
     paper = single(counters.plaque(width, height, round(4 * size), PAPER))
     return Piece(width, height, parts=((paper, 0, 0), (block, across, down)))
+
+
+@lru_cache(maxsize=512)
+def cards(label: Label, size: float) -> list[Piece]:
+    """The three most compact cards, and the flattest."""
+    shapes = sorted(blocks(label, size), key=lambda block: block.width + block.height)
+    flattest = sorted(shapes[3:], key=lambda block: block.height)[:1]
+    return [card(block, size) for block in shapes[:3] + flattest]

@@ -1,48 +1,24 @@
 """Gives every label a place, so that none overlaps another or hides a border.
 
-A label goes in its own space if it can: as one block, else row by row, else a little smaller. Failing that it
-goes on a card nearby, with a line to its space. If there is no room for a card either, its units are listed
-under the map.
+A label goes in its own space if it can. Failing that it goes on a card nearby, with a line to its space.
+If there is no room for a card either, its units are listed under the map.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from math import dist
 
 from pbem.reports.axis_allies import labels
 from pbem.reports.axis_allies.board import Board
 from pbem.reports.axis_allies.drawing import Box, Drawing, Point
+from pbem.reports.axis_allies.homes import Home, settle
 from pbem.reports.axis_allies.labels import Label
-from pbem.reports.axis_allies.pieces import Piece, column
+from pbem.reports.axis_allies.pieces import Placed
 from pbem.reports.axis_allies.room import Room, Search
 from pbem.reports.axis_allies.views import View
 
 SMALLER = 0.86
-# For the bare name of a small neutral, which reads better than a card would.
-SMALLEST = 0.74
+SMALLEST = 0.76
 REACH = 190
 PIN = 4
-AIR = 6
-# More of a space than this is never filled, so it is not worth trying.
-FULLEST = 0.6
-
-
-@dataclass(frozen=True)
-class Placed:
-    space: str
-    piece: Piece
-    x: int
-    y: int
-    # Where a card's line ends, inside its space.
-    pin: Point | None = None
-
-    @property
-    def box(self) -> tuple[int, int, int, int]:
-        return self.x, self.y, self.x + self.piece.width, self.y + self.piece.height
-
-    def nearest(self, point: Point) -> Point:
-        left, top, right, bottom = self.box
-        return min(max(point[0], left + 2), right - 2), min(max(point[1], top + 2), bottom - 2)
 
 
 class Layout:
@@ -96,55 +72,17 @@ class Layout:
         self.room.take((left - margin, top - margin, right + margin, bottom + margin))
 
     def _at_home(self, label: Label) -> bool:
-        found = next(filter(None, self._tries(label)), [])
+        full, search = self.view.size, self._inside(label.space)
+        # A small neutral's bare name reads better small than on a card, and a close-up has size to spare.
+        spare = (label.bare and not label.owner) or full > 1.15 * self.view.scale
+        sizes = (full, full * SMALLER, full * SMALLEST)[: 3 if spare else 2]
+        clear = self.room.off_arrows(search)
+        found = settle(
+            label, Home(self._heart(label.space), search.plot(), clear.plot() if clear else None), sizes
+        )
         for placed in found:
             self._put(placed)
         return bool(found)
-
-    def _tries(self, label: Label) -> Iterator[list[Placed]]:
-        search, full = self._inside(label.space), self.view.size
-        if clear := self.room.off_arrows(search):
-            yield self._as_block(label, full, clear)
-        sizes = [full, full * SMALLER] + [full * SMALLEST] * (label.bare and not label.owner)
-        sizes = [size for size in sizes if labels.area(label, size) < FULLEST * search.area]
-        for size in sizes:
-            yield self._as_block(label, size, search)
-        for columns in (
-            [] if label.bare else sorted({min(n, 3) for n in labels.widths(label)} | {1}, reverse=True)
-        ):
-            for size in sizes:
-                yield self._by_rows(label, labels.body(label, columns, size), size, search.copy())
-
-    def _as_block(self, label: Label, size: float, search: Search) -> list[Placed]:
-        heart = self._heart(label.space)
-        for block in labels.blocks(label, size):
-            if search.holds(block.width, block.height):
-                # It stands back from the borders if it can.
-                for air in (round(AIR * size), 0):
-                    if place := search.place(block.width + 2 * air, block.height + 2 * air, heart):
-                        return [Placed(label.space, block, place[0] + air, place[1] + air)]
-        return []
-
-    def _by_rows(self, label: Label, rows: list[Piece], size: float, search: Search) -> list[Placed]:
-        """For a space that is large enough but crooked. Each row keeps as close under the last as it can."""
-        if not all(search.holds(row.width, row.height) for row in rows):
-            return []
-        x, y = self._heart(label.space)
-        y -= column(rows).height / 2 + rows[0].height
-        found = []
-        for choices in [labels.headings(label, size), *([row] for row in rows)]:
-            places = [
-                (piece, search.place(piece.width, piece.height, (x, y + piece.height / 2)))
-                for piece in choices
-            ]
-            offers = [Placed(label.space, piece, *place) for piece, place in places if place]
-            if not offers:
-                return []
-            placed = min(offers, key=lambda offer: dist((x, y), (offer.x + offer.piece.width / 2, offer.y)))
-            search.take(placed.box)
-            found.append(placed)
-            x, y = placed.x + placed.piece.width / 2, placed.box[3]
-        return found
 
     def _offshore(self, label: Label, board: Board) -> bool:
         shores = board.neighbours[label.space]
@@ -186,8 +124,7 @@ class Layout:
     def _cards(self, label: Label, pin: Point, search: Search) -> Iterator[tuple[float, Placed]]:
         """Cards that fit, each with a cost: the length of its line, and much more for crossing a label."""
         for penalty, size in ((0, self.view.size), (25, self.view.size * SMALLER)):
-            for block in sorted(labels.blocks(label, size), key=lambda block: block.width + block.height)[:3]:
-                card = labels.card(block, size)
+            for card in labels.cards(label, size):
                 if place := search.place(card.width, card.height, pin):
                     placed = Placed(label.space, card, *place, pin)
                     line = self.room.along(pin, placed.nearest(pin))

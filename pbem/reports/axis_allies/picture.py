@@ -8,9 +8,9 @@ from pbem.reports.axis_allies import arrows, crossings, labels, margins, png, st
 from pbem.reports.axis_allies.board import Board, Scene
 from pbem.reports.axis_allies.drawing import Drawing, Plane
 from pbem.reports.axis_allies.ground import SHALLOW, ground
-from pbem.reports.axis_allies.layout import Layout, Placed
+from pbem.reports.axis_allies.layout import Layout
 from pbem.reports.axis_allies.palette import COARSE, ICE, NEUTRAL, SEA, SHALLOWS, palette
-from pbem.reports.axis_allies.pieces import Units, column
+from pbem.reports.axis_allies.pieces import Placed, Units, column
 from pbem.reports.axis_allies.room import Room
 from pbem.reports.axis_allies.views import OVERLAP, View
 

@@ -1,9 +1,10 @@
 """Sprites set in rows and columns. Only sizes are worked out until one arrangement is chosen and stamped."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from pbem.reports.axis_allies.drawing import Plane
+from pbem.reports.axis_allies.drawing import Plane, Point
 from pbem.reports.axis_allies.sprites import Sprite
 
 
@@ -50,3 +51,21 @@ def column(pieces: Sequence[Piece], gap: int = 1) -> Piece:
         parts.append((piece, (width - piece.width) // 2, y))
         y += piece.height + gap
     return Piece(width, y - gap, parts=tuple(parts))
+
+
+@dataclass(frozen=True)
+class Placed:
+    space: str
+    piece: Piece
+    x: int
+    y: int
+    # Where a card's line ends, inside its space.
+    pin: Point | None = None
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        return self.x, self.y, self.x + self.piece.width, self.y + self.piece.height
+
+    def nearest(self, point: Point) -> Point:
+        left, top, right, bottom = self.box
+        return min(max(point[0], left + 2), right - 2), min(max(point[1], top + 2), bottom - 2)

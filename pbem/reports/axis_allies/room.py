@@ -1,6 +1,7 @@
 """Finds free places on a picture. A place never crosses a border, so nothing put there hides one."""
 
-from math import ceil, dist
+from math import ceil, dist, prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,19 @@ def _runs(free: Mask, length: int, stride: int) -> Mask:
     return free
 
 
+class Plot(NamedTuple):
+    """A search's cells, in a form that can be the key of a cache."""
+
+    bits: bytes
+    shape: tuple[int, ...]
+    left: int
+    top: int
+
+    def search(self) -> "Search":
+        free = np.unpackbits(np.frombuffer(self.bits, dtype=np.uint8), count=prod(self.shape))
+        return Search(free.view(bool).reshape(self.shape), self.left, self.top)
+
+
 class Search:
     """Some free cells, whose top left corner is at the given pixel."""
 
@@ -37,6 +51,9 @@ class Search:
         free[:, -1:] = False
         self.area = int(np.count_nonzero(free)) * CELL * CELL
         self._too_large: list[tuple[int, int]] = []
+
+    def plot(self) -> Plot:
+        return Plot(np.packbits(self.free).tobytes(), self.free.shape, self.left, self.top)
 
     def copy(self) -> "Search":
         search = Search(self.free.copy(), self.left, self.top)

@@ -19,22 +19,22 @@ def _points(path: Path) -> list[Point]:
 def _sheet(path: Path, margin: float) -> tuple[Sketch, Path, int, int]:
     left, top = (floor(n - margin) for n in path.min(axis=0))
     width, height = (ceil(n + margin) for n in path.max(axis=0) - (left, top))
-    return Sketch(width, height, fine=3 if width * height < 20_000 else 2), path - (left, top), left, top
+    return Sketch(width, height, fine=3 if width * height < 6000 else 2), path - (left, top), left, top
 
 
 def _walk(path: Path, start: float, stop: float, step: float) -> Path:
     """Evenly spaced points between two distances along the path."""
-    run = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    run = np.concatenate([[0], np.hypot(*(path[1:] - path[:-1]).T).cumsum()])
     marks = np.linspace(start, stop, max(2, ceil((stop - start) / step) + 1))
     return np.column_stack([np.interp(marks, run, path[:, 0]), np.interp(marks, run, path[:, 1])])
 
 
 def _length(path: Path) -> float:
-    return float(np.hypot(*np.diff(path, axis=0).T).sum())
+    return float(np.hypot(*(path[1:] - path[:-1]).T).sum())
 
 
 def _sides(path: Path, width: float) -> tuple[Path, Path]:
-    ahead = np.gradient(path, axis=0)
+    ahead = np.concatenate([path[1:], path[-1:]]) - np.concatenate([path[:1], path[:-1]])
     across = ahead[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*ahead.T), 1e-6)[:, None] * width / 2
     return path + across, path - across
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from pbem.reports.axis_allies.board import Board
 from pbem.reports.axis_allies.drawing import Box, Drawing, Path, Point
@@ -13,13 +14,13 @@ NARROWEST = 430
 WIDEST_FIGHT = 760
 
 REGIONS: dict[str, Box] = {
-    "Europe": (645, 0, 1440, 730),
+    "Europe": (645, 0, 1440, 765),
     "Mediterranean": (690, 385, 1440, 860),
     "Russia": (1120, 20, 1860, 720),
     "Africa": (670, 590, 1480, 1270),
     "Indian Ocean": (1240, 560, 1960, 1270),
     "Asia": (1490, 60, 2280, 910),
-    "Pacific": (1880, 230, 2640, 1080),
+    "Pacific": (1880, 215, 2665, 1080),
     "Aleutians": (2100, 20, 2860, 600),
     "Australia": (1690, 680, 2500, 1270),
     "Atlantic": (290, 60, 1000, 1030),
@@ -98,15 +99,17 @@ def surroundings(spaces: Sequence[str], board: Board, drawing: Drawing) -> Box:
 def theatres(battles: Sequence[str], board: Board, drawing: Drawing) -> list[list[str]]:
     """The battles in one or two groups. If they are too scattered for that, the two largest groups."""
 
-    def span(spaces: list[str]) -> float:
-        left, top, right, bottom = surroundings(spaces, board, drawing)
+    def span(one: Box, other: Box) -> float:
+        left, top, right, bottom = _hull((one, other), drawing)
         return max(right - left, (bottom - top) / 1.5)
 
-    groups = [[space] for space in battles]
+    groups: dict[tuple[str, ...], Box] = {
+        (space,): surroundings([space], board, drawing) for space in battles
+    }
     while len(groups) > 1:
-        width, one, other = min((span(a + b), a, b) for n, a in enumerate(groups) for b in groups[n + 1 :])
+        width, one, other = min((span(groups[a], groups[b]), a, b) for a, b in combinations(groups, 2))
         if width > WIDEST_FIGHT * (1.25 if len(groups) > 2 else 1):
             break
-        groups = [group for group in groups if group not in (one, other)] + [one + other]
+        groups[one + other] = _hull((groups.pop(one), groups.pop(other)), drawing)
     ordered = [sorted(group, key=battles.index) for group in groups]
     return sorted(ordered, key=lambda group: (-len(group), battles.index(group[0])))[:2]
