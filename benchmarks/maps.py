@@ -29,6 +29,13 @@ def timed(scene: Data, draw: Callable[[Chart], bytes]) -> tuple[float, float]:
     return (time.perf_counter() - start) * 1000, size / 1000
 
 
+def reference() -> float:
+    """A fixed sum, to show how busy the machine is."""
+    start = time.perf_counter()
+    sum(n * n for n in range(300_000))
+    return (time.perf_counter() - start) * 1000
+
+
 def europe(drawn: Chart) -> bytes:
     # A close-up of the fighting seldom has the same frame twice.
     ground.cache_clear()
@@ -53,6 +60,7 @@ def main() -> int:
         times, sizes = zip(*(timed(scene, draw) for scene in scenes), strict=True)
         median = statistics.median(times)
         print(f"{name}: median {median:.0f} ms, slowest {max(times):.0f} ms, at most {max(sizes):.0f} KB")
+        print(f"  (the fixed sum took {reference():.0f} ms)")
         missed |= median > TARGET_MS or max(sizes) > TARGET_KB
     print(f"{RUNS} runs each. The target is {TARGET_MS} ms and {TARGET_KB} KB.")
     return int(missed)

@@ -9,7 +9,7 @@ from pbem.reports.axis_allies import labels
 from pbem.reports.axis_allies.drawing import Point
 from pbem.reports.axis_allies.labels import Label
 from pbem.reports.axis_allies.pieces import Piece, Placed, column
-from pbem.reports.axis_allies.room import Plot, Search
+from pbem.reports.axis_allies.room import Plot
 
 # A block stands this far back from the borders if it can.
 AIR = 6
@@ -22,8 +22,8 @@ FULLEST = 0.6
 class Home(NamedTuple):
     heart: Point
     free: Plot
-    # The same without the arrows' shafts, if any cross it.
-    clear: Plot | None
+    # Those of its bits that arrows' shafts cross.
+    crossed: int
 
 
 @lru_cache(maxsize=2048)
@@ -33,25 +33,25 @@ def settle(label: Label, home: Home, sizes: tuple[float, ...]) -> list[Placed]:
 
 
 def _tries(label: Label, home: Home, sizes: tuple[float, ...]) -> Iterator[list[Placed]]:
-    search = home.free.search()
-    possible = [size for size in sizes if labels.area(label, size) < FULLEST * search.area]
-    if home.clear and sizes[0] in possible:
-        yield _as_block(label, sizes[0], home.heart, home.clear.search())
+    plot = home.free
+    possible = [size for size in sizes if labels.area(label, size) < FULLEST * plot.area]
+    if home.crossed and sizes[0] in possible:
+        yield _as_block(label, sizes[0], home.heart, plot._replace(bits=plot.bits ^ home.crossed))
     for size in possible:
-        yield _as_block(label, size, home.heart, search)
+        yield _as_block(label, size, home.heart, plot)
     if not label.bare:
         for columns in sorted({min(n, 3) for n in labels.widths(label)} | {1}, reverse=True):
             for size in possible[:2]:
                 rows = labels.body(label, columns, size)
-                if all(search.holds(row.width, row.height) for row in rows):
-                    yield _by_rows(label, rows, size, home.heart, search.copy())
+                if all(plot.corners(row.width, row.height) for row in rows):
+                    yield _by_rows(label, rows, size, home.heart, plot)
 
 
-def _as_block(label: Label, size: float, heart: Point, search: Search) -> list[Placed]:
+def _as_block(label: Label, size: float, heart: Point, plot: Plot) -> list[Placed]:
     for block in labels.blocks(label, size):
-        if search.holds(block.width, block.height):
+        if plot.corners(block.width, block.height):
             for air in (round(AIR * size), 0):
-                if place := search.place(block.width + 2 * air, block.height + 2 * air, heart):
+                if place := plot.place(block.width + 2 * air, block.height + 2 * air, heart):
                     return [Placed(label.space, block, place[0] + air, place[1] + air)]
     return []
 
@@ -61,13 +61,13 @@ def _gap(one: Placed, other: Placed) -> float:
     return hypot(max(e - c, a - g, 0), max(f - d, b - h, 0))
 
 
-def _by_rows(label: Label, rows: list[Piece], size: float, heart: Point, search: Search) -> list[Placed]:
+def _by_rows(label: Label, rows: list[Piece], size: float, heart: Point, plot: Plot) -> list[Placed]:
     """For a space that is large enough but crooked. Each row keeps as close under the last as it can."""
     x, y = heart[0], heart[1] - column(rows).height / 2 - rows[0].height
     found: list[Placed] = []
     for choices in [labels.headings(label, size), *([row] for row in rows)]:
         places = [
-            (piece, search.place(piece.width, piece.height, (x, y + piece.height / 2))) for piece in choices
+            (piece, plot.place(piece.width, piece.height, (x, y + piece.height / 2))) for piece in choices
         ]
         offers = [Placed(label.space, piece, *place) for piece, place in places if place]
         if not offers:
@@ -77,7 +77,7 @@ def _by_rows(label: Label, rows: list[Piece], size: float, heart: Point, search:
             return []
         left, top, right, bottom = placed.box
         # Two rows end to end would read as one power's.
-        search.take((left - 4 * size, top, right + 4 * size, bottom))
+        plot = plot.without((left - 4 * size, top, right + 4 * size, bottom))
         found.append(placed)
         x, y = (left + right) / 2, bottom
     return found

@@ -12,7 +12,7 @@ from pbem.reports.axis_allies.drawing import Box, Drawing, Point
 from pbem.reports.axis_allies.homes import Home, settle
 from pbem.reports.axis_allies.labels import Label
 from pbem.reports.axis_allies.pieces import Placed
-from pbem.reports.axis_allies.room import Room, Search
+from pbem.reports.axis_allies.room import Plot, Room
 from pbem.reports.axis_allies.views import View
 
 SMALLER = 0.86
@@ -58,8 +58,8 @@ class Layout:
         lap = self._lap(space)
         return (*self.view.point(left + lap, top), *self.view.point(right + lap, bottom))
 
-    def _inside(self, space: str) -> Search:
-        return self.room.search(self._box(space), self.drawing.numbers[space])
+    def _inside(self, space: str) -> Plot:
+        return self.room.inside(self._box(space), self.drawing.numbers[space])
 
     def _shown(self, space: str) -> bool:
         x, y = self._heart(space)
@@ -72,14 +72,12 @@ class Layout:
         self.room.take((left - margin, top - margin, right + margin, bottom + margin))
 
     def _at_home(self, label: Label) -> bool:
-        full, search = self.view.size, self._inside(label.space)
+        full, plot = self.view.size, self._inside(label.space)
         # A small neutral's bare name reads better small than on a card, and a close-up has size to spare.
         spare = (label.bare and not label.owner) or full > 1.15 * self.view.scale
         sizes = (full, full * SMALLER, full * SMALLEST)[: 3 if spare else 2]
-        clear = self.room.off_arrows(search)
-        found = settle(
-            label, Home(self._heart(label.space), search.plot(), clear.plot() if clear else None), sizes
-        )
+        crossed = self.room.under_arrows(self._box(label.space)) & plot.bits
+        found = settle(label, Home(self._heart(label.space), plot, crossed), sizes)
         for placed in found:
             self._put(placed)
         return bool(found)
@@ -93,9 +91,9 @@ class Layout:
     def _pin(self, space: str) -> Point:
         """The free spot nearest to the middle of the space."""
         heart, side = self._heart(space), round(2 * PIN * self.view.size)
-        search = self._inside(space)
+        plot = self._inside(space)
         for width in (side, 1):
-            if place := search.place(width, width, heart):
+            if place := plot.place(width, width, heart):
                 return place[0] + width / 2, place[1] + width / 2
         return heart
 
@@ -108,10 +106,10 @@ class Layout:
         for penalty, shunned in ((0, self._owned), (70, set()))[: 1 if zone else 2]:
             if any(cost < penalty * self.view.size for cost, _ in offers):
                 break
-            search = self._inside(zone) if zone else self.room.search_except(around, shunned)
-            search.take((x - 2 * radius, y - 2 * radius, x + 2 * radius, y + 2 * radius))
+            plot = self._inside(zone) if zone else self.room.outside(around, shunned)
+            plot = plot.without((x - 2 * radius, y - 2 * radius, x + 2 * radius, y + 2 * radius))
             offers += [
-                (cost + penalty * self.view.size, card) for cost, card in self._cards(label, pin, search)
+                (cost + penalty * self.view.size, card) for cost, card in self._cards(label, pin, plot)
             ]
         if not offers:
             return False
@@ -121,11 +119,11 @@ class Layout:
         self.room.cells[self.room.along(pin, placed.nearest(pin))] = 0
         return True
 
-    def _cards(self, label: Label, pin: Point, search: Search) -> Iterator[tuple[float, Placed]]:
+    def _cards(self, label: Label, pin: Point, plot: Plot) -> Iterator[tuple[float, Placed]]:
         """Cards that fit, each with a cost: the length of its line, and much more for crossing a label."""
         for penalty, size in ((0, self.view.size), (25, self.view.size * SMALLER)):
             for card in labels.cards(label, size):
-                if place := search.place(card.width, card.height, pin):
+                if place := plot.place(card.width, card.height, pin):
                     placed = Placed(label.space, card, *place, pin)
                     line = self.room.along(pin, placed.nearest(pin))
                     cost = len(line[0]) + 12 * int(self.room.taken[line].sum())

@@ -60,7 +60,7 @@ def _stamp(everything: list[Placed], canvas: Plane, unmarked: Plane, view: View)
             sprite, x, y = strokes.leader(placed.pin, placed.nearest(placed.pin), view.size)
             sprite.stamp(canvas, x, y)
     for placed in everything:
-        for sprite, says, x, y in placed.piece.leaves(placed.x, placed.y):
+        for sprite, says, x, y in placed.leaves:
             if says == placed.space and not placed.pin:
                 # A name has no backing of its own, and could not be read over a line.
                 window = np.s_[y : y + sprite.height, x : x + sprite.width]
@@ -93,6 +93,6 @@ def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
         band, below = _listing(layout.listed, view)
         bands.append(band)
     placed = layout.placed + below
-    units = [says for each in placed for _, says, _, _ in each.piece.leaves(0, 0) if isinstance(says, Units)]
+    units = [says for each in placed for _, says, _, _ in each.leaves if isinstance(says, Units)]
     bands.append(margins.key(board, scene, set(shown), units, view))
     return Picture(np.concatenate(bands), len(bands[0]), bare.spaces, placed, links, view)

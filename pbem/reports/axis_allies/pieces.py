@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from pbem.reports.axis_allies.drawing import Plane, Point
@@ -65,6 +66,10 @@ class Placed:
     @property
     def box(self) -> tuple[int, int, int, int]:
         return self.x, self.y, self.x + self.piece.width, self.y + self.piece.height
+
+    @cached_property
+    def leaves(self) -> list[tuple[Sprite, str | Units | None, int, int]]:
+        return list(self.piece.leaves(self.x, self.y))
 
     def nearest(self, point: Point) -> Point:
         left, top, right, bottom = self.box

@@ -1,6 +1,6 @@
 """Finds free places on a picture. A place never crosses a border, so nothing put there hides one."""
 
-from math import ceil, dist, prod
+from math import ceil, dist
 from typing import NamedTuple
 
 import numpy as np
@@ -19,75 +19,60 @@ def _window(box: Box) -> tuple[slice, slice]:
     return rows, slice(max(int(left // CELL), 0), max(ceil(right / CELL), 0))
 
 
-def _runs(free: Mask, length: int, stride: int) -> Mask:
-    """Where that many free cells start, `stride` apart. Doubling the run takes few passes."""
+def _runs(bits: int, length: int, stride: int) -> int:
+    """Where that many set bits start, `stride` apart. Doubling the run takes few passes."""
     run = 1
-    while run < length:
-        step = min(run, length - run)
-        free = free[step * stride :] & free[: -step * stride]
-        run += step
-    return free
+    while 2 * run <= length:
+        bits &= bits >> run * stride
+        run *= 2
+    return bits & bits >> (length - run) * stride
 
 
 class Plot(NamedTuple):
-    """A search's cells, in a form that can be the key of a cache."""
+    """Some free cells, row after row, as the bits of one number: far quicker to search than a small array."""
 
-    bits: bytes
-    shape: tuple[int, ...]
+    bits: int
+    columns: int
     left: int
     top: int
 
-    def search(self) -> "Search":
-        free = np.unpackbits(np.frombuffer(self.bits, dtype=np.uint8), count=prod(self.shape))
-        return Search(free.view(bool).reshape(self.shape), self.left, self.top)
+    @property
+    def area(self) -> int:
+        return self.bits.bit_count() * CELL * CELL
 
-
-class Search:
-    """Some free cells, whose top left corner is at the given pixel."""
-
-    def __init__(self, free: Mask, left: int, top: int) -> None:
-        self.free, self.left, self.top = free, left, top
-        # The cells are searched as one long row, so a run must not carry on past the right edge.
-        free[:, -1:] = False
-        self.area = int(np.count_nonzero(free)) * CELL * CELL
-        self._too_large: list[tuple[int, int]] = []
-
-    def plot(self) -> Plot:
-        return Plot(np.packbits(self.free).tobytes(), self.free.shape, self.left, self.top)
-
-    def copy(self) -> "Search":
-        search = Search(self.free.copy(), self.left, self.top)
-        search._too_large = list(self._too_large)
-        return search
-
-    def _corners(self, width: int, height: int) -> Numbers | None:
-        across, down = width // CELL + 1, height // CELL + 1
-        rows, columns = self.free.shape
-        if down > rows or across > columns or any(across >= a and down >= d for a, d in self._too_large):
-            return None
-        found = _runs(_runs(self.free.ravel(), down, columns), across, 1).nonzero()[0]
-        if not found.size:
-            self._too_large.append((across, down))
-            return None
-        return found
-
-    def holds(self, width: int, height: int) -> bool:
-        return self._corners(width, height) is not None
+    def corners(self, width: int, height: int) -> int:
+        """The cells at which something of that size can have its top left corner."""
+        return _runs(_runs(self.bits, height // CELL + 1, self.columns), width // CELL + 1, 1)
 
     def place(self, width: int, height: int, near: Point) -> tuple[int, int] | None:
-        """The top left corner that puts the middle of something of that size nearest, if it fits at all."""
-        if (corners := self._corners(width, height)) is None:
+        """The top left pixel that puts the middle of something of that size nearest, if it fits at all."""
+        if not (corners := self.corners(width, height)):
             return None
-        rows, columns = np.divmod(corners, self.free.shape[1])
         left, top = self.left + (CELL - width % CELL) // 2, self.top + (CELL - height % CELL) // 2
-        dx = columns - round((near[0] - width / 2 - left) / CELL)
-        dy = rows - round((near[1] - height / 2 - top) / CELL)
-        best = (dx * dx + dy * dy).argmin()
-        return left + int(columns[best]) * CELL, top + int(rows[best]) * CELL
+        x, y = round((near[0] - width / 2 - left) / CELL), round((near[1] - height / 2 - top) / CELL)
+        if not (0 <= x < self.columns and y >= 0 and corners >> y * self.columns + x & 1):
+            packed = np.frombuffer(corners.to_bytes(corners.bit_length() // 8 + 1, "little"), dtype=np.uint8)
+            rows, columns = np.divmod(
+                np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0], self.columns
+            )
+            best = ((columns - x) ** 2 + (rows - y) ** 2).argmin()
+            x, y = int(columns[best]), int(rows[best])
+        return left + x * CELL, top + y * CELL
 
-    def take(self, box: Box) -> None:
+    def without(self, box: Box) -> "Plot":
         left, top, right, bottom = box
-        self.free[_window((left - self.left, top - self.top, right - self.left, bottom - self.top))] = False
+        rows, columns = _window((left - self.left, top - self.top, right - self.left, bottom - self.top))
+        line = (1 << min(columns.stop, self.columns)) - (1 << min(columns.start, self.columns))
+        taken = sum(line << row * self.columns for row in range(rows.start, rows.stop))
+        return self._replace(bits=self.bits & ~taken)
+
+
+def _plot(free: Mask, window: tuple[slice, slice]) -> Plot:
+    # Each row is padded to whole bytes and one more, so that no run carries on into the next row.
+    packed = np.zeros((len(free), (free.shape[1] + 7) // 8 + 1), dtype=np.uint8)
+    packed[:, :-1] = np.packbits(free, axis=1, bitorder="little")
+    bits = int.from_bytes(packed.tobytes(), "little")
+    return Plot(bits, 8 * packed.shape[1], window[1].start * CELL, window[0].start * CELL)
 
 
 class Room:
@@ -102,21 +87,20 @@ class Room:
         self.cells[window] = NO_SPACE
         self.taken[window] = True
 
-    def search(self, box: Box, number: int) -> Search:
-        rows, columns = _window(box)
-        return Search(self.cells[rows, columns] == number, columns.start * CELL, rows.start * CELL)
+    def inside(self, box: Box, number: int) -> Plot:
+        window = _window(box)
+        return _plot(self.cells[window] == number, window)
 
-    def search_except(self, box: Box, numbers: set[int]) -> Search:
-        rows, columns = _window(box)
+    def outside(self, box: Box, numbers: set[int]) -> Plot:
+        window = _window(box)
         allowed = np.ones(256, dtype=bool)
         allowed[[NO_SPACE, *numbers]] = False
-        return Search(allowed.take(self.cells[rows, columns]), columns.start * CELL, rows.start * CELL)
+        return _plot(allowed.take(self.cells[window]), window)
 
-    def off_arrows(self, search: Search) -> Search | None:
-        """The same search without the cells that arrows cross, if they cross any."""
-        rows, columns = search.free.shape
-        crossed = self.arrows[search.top // CELL :, search.left // CELL :][:rows, :columns] & search.free
-        return Search(search.free ^ crossed, search.left, search.top) if crossed.any() else None
+    def under_arrows(self, box: Box) -> int:
+        """As the bits of a plot in that box."""
+        window = _window(box)
+        return _plot(self.arrows[window], window).bits if self.arrows[window].any() else 0
 
     def along(self, start: Point, end: Point) -> tuple[Numbers, Numbers]:
         steps = int(dist(start, end)) + 1
