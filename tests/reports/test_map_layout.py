@@ -11,7 +11,7 @@ from PIL import Image
 from pbem.reports.axis_allies import chart
 from pbem.reports.axis_allies.palette import COARSE, SHADES
 from pbem.reports.axis_allies.pieces import Units
-from pbem.reports.axis_allies.views import REGIONS, surroundings
+from pbem.reports.axis_allies.views import REGIONS
 from tests.reports.map_scenes import classic, crowded, eastern_front, late, opening, opening_picture, spaces
 
 CLASSIC = classic()
@@ -93,11 +93,12 @@ def test_units_that_find_no_room_are_listed_under_the_map_and_their_space_says_s
         ("eastern front", "Karelia"),
         ("crowded", "Gibraltar"),
         ("seed 1", "Alaska SZ"),
+        ("eastern front", "Karelia SZ"),
     ],
 )
 def test_a_close_up_holds_a_space_and_its_neighbours_in_full(name, centre):
     drawn = chart(CLASSIC, SCENES[name])
-    picture = drawn.picture(surroundings([centre], drawn.board, drawn.drawing))
+    picture = drawn.close_up([centre])
     assert not picture.view.whole
     check(picture, SCENES[name], [centre, *spaces(CLASSIC)[centre]["borders"]])
     assert drawn.around([centre]) == picture.png()

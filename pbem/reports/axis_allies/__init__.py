@@ -33,10 +33,7 @@ class Chart:
 
     def around(self, spaces: Sequence[str]) -> bytes:
         """Those spaces and their neighbours. If they span more than half the world, the whole of it."""
-        if not spaces:
-            raise ValueError("A close-up needs at least one space.")
-        require(spaces, self.drawing.numbers, "space")
-        return self.picture(views.surroundings(spaces, self.board, self.drawing)).png()
+        return self.close_up(spaces).png()
 
     def fighting(self) -> list[tuple[list[str], bytes]]:
         """Up to two close-ups, each with the battle spaces that it holds."""
@@ -47,6 +44,14 @@ class Chart:
         """Part of the board or all of it, before encoding and with the place of everything on it."""
         view = views.close_up(box, self.drawing) if box else views.whole(self.drawing)
         return draw(self.drawing, self.board, self.scene, view)
+
+    def close_up(self, spaces: Sequence[str]) -> Picture:
+        if not spaces:
+            raise ValueError("A close-up needs at least one space.")
+        require(spaces, self.drawing.numbers, "space")
+        box = views.surroundings(spaces, self.board, self.drawing)
+        focus = frozenset(spaces).union(*(self.board.neighbours[space] for space in spaces))
+        return draw(self.drawing, self.board, self.scene, views.close_up(box, self.drawing, focus))
 
 
 def chart(scenario: Data, scene: Data) -> Chart | None:

@@ -26,24 +26,31 @@ class Layout:
         self.drawing, self.view, self.room, self.wanted = drawing, view, room, wanted
         self.placed: list[Placed] = []
         self.listed: list[Label] = []
+        self._homeless: set[int] = set()
         self._owned = {drawing.numbers[label.space] for label in wanted if label.owner}
 
     def arrange(self, board: Board) -> None:
-        homeless = [label for label in self.wanted if label.value is not None and not self._at_home(label)]
-        # An island's card claims its place before the zone's own label takes the middle of the water.
+        first = [label for label in self.wanted if label.value is not None or label.battles]
+        homeless = [label for label in first if not self._at_home(label)]
+        # An island's card claims its place before a quiet zone's label takes the middle of the water.
         homeless = [label for label in homeless if not self._offshore(label, board)]
-        homeless += [label for label in self.wanted if label.value is None and not self._at_home(label)]
+        quiet = [label for label in self.wanted if label.value is None and not label.battles]
+        homeless += [label for label in quiet if not self._at_home(label)]
+        # These keep what room they have for their names, in case they end in the list.
+        self._homeless = {self.drawing.numbers[label.space] for label in homeless}
         for label in sorted(homeless, key=lambda label: not label.battles):
-            if not self._shown(label.space):
-                # The edge of a close-up cuts this space, so it is only named.
-                if label.stacks:
-                    self._at_home(label.pointing("has units"))
-            elif not self._on_card(label, None, REACH):
+            if self._shown(label.space):
+                if not self._on_card(label, None, REACH):
+                    self.listed.append(label)
+            elif label.space in self.view.focus:
                 self.listed.append(label)
+            elif label.stacks:
+                # The edge of a close-up cuts this space, and nobody asked for it.
+                self._at_home(label.pointing("has units"))
         for label in self.listed:
             short = label if label.bare else label.pointing("see below")
-            if not self._at_home(short):
-                self._on_card(short, None, 2 * REACH)
+            if not self._at_home(short) and self._shown(label.space):
+                self._on_card(short, None, 2 * REACH if self.view.whole else REACH * 0.7)
 
     def _lap(self, space: str) -> float:
         x = self.drawing.hearts[space][0]
@@ -103,7 +110,7 @@ class Layout:
         around = (x - reach, y - reach, x + reach, y + reach)
         offers: list[tuple[float, Placed]] = []
         # On another's territory, a card could be taken for that territory's.
-        for penalty, shunned in ((0, self._owned), (70, set()))[: 1 if zone else 2]:
+        for penalty, shunned in ((0, self._owned | self._homeless), (70, self._homeless))[: 1 if zone else 2]:
             if any(cost < penalty * self.view.size for cost, _ in offers):
                 break
             plot = self._inside(zone) if zone else self.room.outside(around, shunned)

@@ -81,8 +81,7 @@ def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
     links = crossings.draw_links(canvas, room, board, drawing, view)
     arrows.draw_moves(canvas, room, scene.moves, board, drawing, view)
 
-    visible = np.bincount(bare.cells[::2, ::2].ravel(), minlength=256)
-    shown = [space for space, number in drawing.numbers.items() if visible[number]]
+    shown = [space for space, number in drawing.numbers.items() if room.areas[number] or space in view.focus]
     layout = Layout(drawing, view, room, [labels.label(space, board, scene) for space in shown])
     layout.arrange(board)
     _stamp(layout.placed, canvas, unmarked, view)

@@ -79,6 +79,8 @@ class Room:
     def __init__(self, cells: Plane) -> None:
         # A cell holds its space's number for as long as it is free.
         self.cells = cells.copy()
+        # About how many cells each space has, by its number.
+        self.areas = 4 * np.bincount(cells[::2, ::2].ravel(), minlength=256)
         self.taken = np.zeros(cells.shape, dtype=bool)
         self.arrows = np.zeros(cells.shape, dtype=bool)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import dist
 
 from pbem.reports.axis_allies.board import Board
 from pbem.reports.axis_allies.drawing import Box, Drawing, Path, Point
@@ -10,7 +11,8 @@ from pbem.reports.axis_allies.drawing import Box, Drawing, Path, Point
 # The world picture repeats this much of the far side at each edge, to show that the map wraps.
 OVERLAP = 30
 CLOSE_UP_WIDTH = 1050
-NARROWEST = 430
+NARROWEST = 480
+OFFING = 50
 WIDEST_FIGHT = 760
 
 REGIONS: dict[str, Box] = {
@@ -38,6 +40,8 @@ class View:
     # How large lettering and counters are, against those of the world picture.
     size: float
     whole: bool = False
+    # Spaces whose units have to be shown, however little of them is in view.
+    focus: frozenset[str] = frozenset()
 
     @property
     def middle(self) -> float:
@@ -61,7 +65,7 @@ def whole(drawing: Drawing) -> View:
     return View(-OVERLAP, 0, drawing.width + 2 * OVERLAP, drawing.height, 1, 1, whole=True)
 
 
-def close_up(box: Box, drawing: Drawing) -> View:
+def close_up(box: Box, drawing: Drawing, focus: frozenset[str] = frozenset()) -> View:
     left, top, right, bottom = box
     width = max(right - left, (bottom - top) / 1.8, NARROWEST)
     if width > drawing.width / 2:
@@ -70,8 +74,10 @@ def close_up(box: Box, drawing: Drawing) -> View:
     top = min(max((top + bottom - height) / 2, 0), drawing.height - height)
     scale = CLOSE_UP_WIDTH / width
     # Few sizes, so that sprites are shared. On a phone, even the least has to be legible.
-    size = 2.2 if scale > 2 else 1.9 if scale > 1.6 else 1.65
-    return View((left + right - width) / 2, top, CLOSE_UP_WIDTH, int(height * scale), scale, size)
+    size = 2 if scale > 1.75 else 1.65 if scale > 1.28 else 1.4
+    return View(
+        (left + right - width) / 2, top, CLOSE_UP_WIDTH, int(height * scale), scale, size, focus=focus
+    )
 
 
 def _hull(boxes: Iterable[Box], drawing: Drawing) -> Box:
@@ -84,6 +90,17 @@ def _hull(boxes: Iterable[Box], drawing: Drawing) -> Box:
     return min(hulls, key=lambda hull: hull[2] - hull[0])
 
 
+def _foothold(space: str, neighbour: str, drawing: Drawing) -> Point:
+    """The middle of the neighbour, or of the near end of a wide sea zone."""
+    x, y = drawing.hearts[neighbour]
+    if neighbour in drawing.land or (space, neighbour) not in drawing.gates:
+        return x, y
+    gate_x, gate_y, _ = drawing.gates[space, neighbour][0]
+    gate_x = drawing.beside(gate_x, x)
+    share = min(1, OFFING / dist((gate_x, gate_y), (x, y)))
+    return gate_x + (x - gate_x) * share, gate_y + (y - gate_y) * share
+
+
 def surroundings(spaces: Sequence[str], board: Board, drawing: Drawing) -> Box:
     """All of each space, and enough of each neighbour for its name and units."""
     boxes = []
@@ -91,8 +108,8 @@ def surroundings(spaces: Sequence[str], board: Board, drawing: Drawing) -> Box:
         left, top, right, bottom = drawing.boxes[space]
         boxes.append((left - 20, top - 20, right + 20, bottom + 20))
         for neighbour in board.neighbours[space]:
-            x, y = drawing.hearts[neighbour]
-            boxes.append((x - 70, y - 55, x + 70, y + 55))
+            x, y = _foothold(space, neighbour, drawing)
+            boxes.append((x - 70, y - 65, x + 70, y + 65))
     return _hull(boxes, drawing)
 
 
