@@ -1,5 +1,7 @@
 """Times the exact odds, in process, beside 2,000 runs of the same battle through the engine.
 
+The times are processor time, which other work on the machine disturbs less than it does the clock.
+
 python benchmarks/odds.py [--runs N]
 """
 
@@ -42,25 +44,25 @@ class SeededDice:
         return Roll(0, purpose, sides, tuple(self.random.choices(range(1, sides + 1), k=count)))
 
 
-def exactly(game: AxisAllies, attackers: str, defenders: str) -> tuple[float, float]:
-    """The chance to win, and the median seconds from typed text to answer. No result is cached."""
+def exactly(game: AxisAllies, attackers: str, defenders: str) -> tuple[float, list[float]]:
+    """The chance to win, and the seconds each time from typed text to answer. No result is cached."""
     times = []
     for _ in range(REPEATS):
-        start = time.perf_counter()
+        start = time.process_time()
         figures, _ = game.odds(Forces(attackers), Forces(defenders))
-        times.append(time.perf_counter() - start)
-    return figures["attacker_wins"], statistics.median(times)
+        times.append(time.process_time() - start)
+    return figures["attacker_wins"], times
 
 
 def simulated(book: Rulebook, attackers: str, defenders: str, runs: int) -> tuple[float, float]:
     play = Play(book, empty_board(book).state, SeededDice())
     asked = read_question(book, f"Odds {attackers} vs {defenders}; fight to the end; defender subs stay")
     space = stage(play, asked, "", ()).space
-    wins, start = 0, time.perf_counter()
+    wins, start = 0, time.process_time()
     for _ in range(runs):
         fight(trial := play.fork(), space)
         wins += bool(trial.attackers(space)) and not trial.defenders(space)
-    return wins / runs, time.perf_counter() - start
+    return wins / runs, time.process_time() - start
 
 
 def main() -> None:
@@ -68,10 +70,11 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=2000, help="of each simulation; 0 leaves them out")
     runs = parser.parse_args().runs
     game = AxisAllies(Rulebook(read_scenario(load_scenario("classic"))))
-    print(f"{'battle':<18}{'exact':>10}{'target':>8}{'wins':>8}{f'{runs} runs':>12}{'wins':>8}")
+    print(f"{'battle':<18}{'best':>10}{'median':>10}{'target':>8}{'wins':>8}{f'{runs} runs':>12}{'wins':>8}")
     for name, (attackers, defenders, target) in BATTLES.items():
-        chance, seconds = exactly(game, attackers, defenders)
-        line = f"{name:<18}{seconds * 1000:>7.1f} ms{f'{target} ms' if target else '':>8}{chance:>8.1%}"
+        chance, times = exactly(game, attackers, defenders)
+        line = f"{name:<18}{min(times) * 1000:>7.1f} ms{statistics.median(times) * 1000:>7.1f} ms"
+        line += f"{f'{target} ms' if target else '':>8}{chance:>8.1%}"
         if runs and target:
             share, seconds = simulated(game.book, attackers, defenders, runs)
             line += f"{seconds:>10.1f} s{share:>8.1%}"

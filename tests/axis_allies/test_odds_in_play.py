@@ -71,6 +71,13 @@ def test_a_question_and_chat_about_the_odds_leave_the_orders_around_them_alone()
     assert [line.number for line in reading.chat] == [1]
 
 
+def test_a_long_question_that_is_complete_does_not_swallow_the_next_order():
+    table = Table("USSR", units=UNITS)
+    question = "Odds 3 infantry, 1 armor, 1 fighter vs 2 infantry, 1 fighter; bombard 2"
+    reading = table.game.read(f"{question}\n1 armor from Karelia to Ukraine", table.state, ["USSR"])
+    assert ([line.text for line in reading.questions], len(reading.orders)) == ([question], 1)
+
+
 def test_clauses_technologies_and_options_count():
     table = Table("USSR", units=UNITS, tech={"USSR": ["heavy-bombers"], "Germany": ["jets"]})
     found = ask(table, "Odds 2 inf, 1 bmb vs Ukraine; take at all costs; bombard with 2 battleships")

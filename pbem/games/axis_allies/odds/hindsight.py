@@ -158,18 +158,16 @@ def _verdict(story: _Story) -> Data | None:
     found, result, rounds = _matchup(story, play, battle), story.result["result"], len(story.of_kind("round"))
     endings = reckon(found, rounds if result == "retreat" else None)
     troops = any(play.kind(kind).domain == "land" for _, kind in _pieces(story.result["attackers"]))
-    kind, chance = {
-        "retreat": ("retreat", endings.undecided),
-        "held": ("held", endings.defender_wins),
-        "draw": ("draw", endings.draw),
-        "cleared": (
-            ("taken", endings.attacker_takes)
-            if troops
-            else ("only aircraft", endings.only_aircraft_win)
-            if found.can_take
-            else ("won", endings.attacker_wins)
-        ),
-    }[result]
+    victory = "taken" if troops else "only aircraft" if found.can_take else "won"
+    kind = victory if result == "cleared" else result
+    chance = {
+        "taken": endings.attacker_takes,
+        "only aircraft": endings.only_aircraft_win,
+        "won": endings.attacker_wins,
+        "held": endings.defender_wins,
+        "draw": endings.draw,
+        "retreat": endings.undecided,
+    }[kind]
     swing = sum(
         play.book.stats(unit, play.state.tech[owner]).cost * count * (-1 if owner == play.power else 1)
         for (owner, unit), count in story.lost().items()

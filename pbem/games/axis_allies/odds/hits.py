@@ -12,6 +12,7 @@ from pbem.games.axis_allies.odds.attrition import Attrition, Chances, Numbers
 from pbem.games.axis_allies.odds.limits import check_cells
 
 _LEAST = 1e-50
+_FEW_DICE = 60  # no throw of so few is rarer than that
 _NO_HITS = np.ones(1)
 
 
@@ -42,7 +43,8 @@ class Scores:
             self._dice[value, repeat_on] = [_NO_HITS, self._of_one_die(min(value, SIDES), repeat_on)]
         known = self._dice[value, repeat_on]
         while len(known) <= dice:
-            known.append(self._added(known[-1], known[1]))
+            more = self._added(known[-1], known[1])
+            known.append(kept_possible(more) if len(known) > _FEW_DICE else more)
         return known[dice]
 
     def _of_one_die(self, value: int, repeat_on: int) -> Chances:
@@ -59,7 +61,7 @@ class Scores:
         both = np.convolve(one, other)
         if len(both) > self.most + 1:
             both[self.most] = both[self.most :].sum()
-        return kept_possible(both[: self.most + 1])
+        return both[: self.most + 1]
 
 
 class Fire(Protocol):
@@ -132,7 +134,8 @@ class _MixedFire:
 
     def fired_by(self, standing: int) -> Chances:
         size = len(self._leaves)
-        moves = np.bincount(self._cells, np.tile(self._chances[standing], size), size * size)
+        weights = self._chances[standing : standing + 1].repeat(size, axis=0).ravel()
+        moves = np.bincount(self._cells, weights, size * size)
         return np.asarray(moves, float).reshape(size, size)
 
     def fired_at(self, standing: int) -> tuple[Numbers, Chances]:
@@ -156,7 +159,7 @@ def _scores(pools: Sequence[Pool], own: Attrition, most: int) -> Chances:
     table = np.zeros((len(own), max(map(len, rows))))
     for standing, row in enumerate(rows):
         table[standing, : len(row)] = row
-    return table
+    return kept_possible(table)
 
 
 def _throws(pool: Pool, own: Attrition) -> list[Throw | None]:

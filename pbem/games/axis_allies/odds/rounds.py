@@ -5,7 +5,7 @@ The table has a row for each of the attacker's standings and a column for each o
 
 from dataclasses import replace
 from functools import reduce
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ _Pools = tuple[tuple[Pool, ...], tuple[Pool, ...]]  # the attacker's and the def
 class _Shots(NamedTuple):
     """An exchange of fire, for one row."""
 
-    rows: Numbers  # where the attackers can be left, their own row last
+    rows: Numbers  # where the attackers can be left, in rising order and so with their own row last
     shares: Chances  # the chance of each of those, by column
     hits: Chances  # from column to column
 
@@ -36,8 +36,11 @@ class _Shots(NamedTuple):
         return self.shares[-1:].T * self.hits
 
     def carry(self, chances: Chances, table: Chances, only_if_hurt: bool = False) -> None:
-        rows = slice(-1 if only_if_hurt else None)
-        table[self.rows[rows]] += (self.shares[rows] * chances) @ self.hits
+        if count := len(self.rows) - only_if_hurt:
+            first, last = self.rows[0], self.rows[count - 1]
+            # Rows are mostly neighbours, and a slice is much quicker than a list.
+            rows = slice(first, last + 1) if last - first < count else self.rows[:count]
+            table[rows] += (self.shares[:count] * chances) @ self.hits
 
 
 class _Exchange(NamedTuple):
@@ -45,6 +48,7 @@ class _Exchange(NamedTuple):
 
     attack: list[Fire]  # under each of the defender's orders of loss
     defence: Fire
+    quiet: Mask  # the rows in which nobody fires
 
     def shots(self, row: int, order: int) -> _Shots:
         return _Shots(*self.defence.fired_at(row), self.attack[order].fired_by(row))
@@ -145,8 +149,14 @@ class Reckoning:
             attack = [fire(pools[0], self.attackers, self.defenders, n) for n in range(self._orders)]
             defence = fire(pools[1], self.defenders, self.attackers)
             check_steps(len(self.attackers), len(self.defenders), attack[0].ways + defence.ways)
-            self._exchanges[pools] = _Exchange(attack, defence)
+            self._exchanges[pools] = _Exchange(attack, defence, self._quiet(pools))
         return self._exchanges[pools]
+
+    def _quiet(self, pools: _Pools) -> Mask:
+        firing = np.full(len(self.attackers), bool(pools[1]))
+        for volley in chain(*pools[0]):
+            firing |= self.attackers.count(volley.power, volley.kind) + volley.offshore > 0
+        return ~firing
 
     def _order(self, row: int) -> int:
         """Which order of loss the defender follows in a round that starts from this row."""
@@ -172,16 +182,19 @@ class Reckoning:
         stages = self._rounds[self._steady]
         # For each order of loss, a table of what each stage has left. The last stage ends the round.
         after = [[*(np.zeros_like(table) for _ in stages[1:]), table] for _ in range(self._orders)]
+        opening = stages[0]
         for row in reversed(range(len(table))):
             own = self._order(row)
-            shots = [stage.shots(row, own) for stage in stages]
+            # Most rows of a sea battle have no submarines left to shoot first.
+            first = int(len(stages) > 1 and isinstance(opening, _Exchange) and opening.quiet[row])
+            shots = [stage.shots(row, own) for stage in stages[first:]]
             for order, n in product(range(self._orders), range(1, len(stages))):
                 if (midway := after[order][n - 1][row]).any():
-                    stage = shots[n] if order == own else stages[n].shots(row, order)
+                    stage = shots[n - first] if order == own else stages[n].shots(row, order)
                     stage.carry(kept_possible(midway), after[order][n])
             if self.attackers.size[row] and table[row].any():
                 self._defending_subs_leave(table, row, self._steady)
-                self._settle(row, shots, after[own])
+                self._settle(row, shots, after[own][first:])
                 self._attacking_subs_leave(table, row, self._steady)
 
     def _settle(self, row: int, stages: list[_Shots], after: list[Chances]) -> None:

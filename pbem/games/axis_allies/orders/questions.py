@@ -118,8 +118,10 @@ class _Reader:
         found: list[forms.Clause] = []
         while self._more():
             clause = self._read_clause(side)
-            if found and isinstance(found[-1], forms.Lose) and isinstance(clause, forms.Lose):
-                clause = forms.Lose((*found.pop().entries, *clause.entries))  # type: ignore[union-attr]
+            # A semicolon in a list only parts two entries.
+            if found and isinstance(earlier := found[-1], forms.Lose) and isinstance(clause, forms.Lose):
+                found[-1] = forms.Lose((*earlier.entries, *clause.entries))
+                continue
             found.append(clause)
         self._query_doubts()
         return found
@@ -152,7 +154,7 @@ class _Reader:
             phrase.at = following.at
             groups.append(self._group())
         force = [replace(group, owner=group.owner or self.owner) for group in groups if group]
-        if force and self.book.kinds.get(force[-1].kind, None) and self._fires_from_offshore(force[-1]):
+        if force and force[-1].kind in self.book.kinds and self._fires_from_offshore(force[-1]):
             self.asked.attacker.clauses.append(forms.Bombard((force.pop(),)))
         origin = self._origin()
         self.party.groups += [(group, origin) for group in force]

@@ -46,31 +46,28 @@ def rest_of_speech(context: Context, lines: Sequence[str], at: int) -> list[str]
 
 
 def rest_of_question(context: Context, lines: Sequence[str], at: int) -> list[str]:
-    """The rest of a long question about the odds. A line that could be an order is one, unless the
-    question is plainly cut short."""
+    """The rest of a long question about the odds."""
     pieces: list[str] = []
     for after in range(at + 1, min(at + _MOST_PIECES, len(lines))):
-        line, following = lines[after - 1], lines[after]
-        if not following.strip() or said(following) is not None or after_odds(following) is not None:
+        if not _carries_on_asking(context, " ".join([lines[at], *pieces]), lines[after - 1], lines[after]):
             break
-        last, first = (END, *terms_of(context, line))[-1], (*terms_of(context, following), END)[0]
-        full = _width(line, following) > _USUAL
-        leans = (
-            last.word in ("vs", "lose", "bombard", *_JOINING) or first.word == "vs" or first.word in _JOINING
-        )
-        mid_order = leans or last.kind == "number"
-        if (
-            last.word == "?"
-            or _is_an_item(line, following)
-            or not (full or last.word in ("vs", ",") or first.word == "vs")
-        ):
-            break
-        if not mid_order and hear(context, Line(0, following), {}).understood:
-            break
-        if not (mid_order or is_readable(context.book, " ".join([lines[at], *pieces, following]))):
-            break
-        pieces.append(following.strip())
+        pieces.append(lines[after].strip())
     return pieces
+
+
+def _carries_on_asking(context: Context, question: str, line: str, following: str) -> bool:
+    """A line that could be an order is one, unless the question is plainly cut short and it mends that."""
+    if not following.strip() or said(following) is not None or after_odds(following) is not None:
+        return False
+    last, first = (END, *terms_of(context, line))[-1], (*terms_of(context, following), END)[0]
+    wrapped = _width(line, following) > _USUAL or last.word in ("vs", ",") or first.word == "vs"
+    if not wrapped or last.word == "?" or _is_an_item(line, following):
+        return False
+    leans = not {last.word, first.word}.isdisjoint(("vs", *_JOINING))
+    fits = is_readable(context.book, f"{question} {following}")
+    if hear(context, Line(0, following), {}).understood:
+        return fits and (leans or not is_readable(context.book, question))
+    return fits or leans or last.kind == "number"
 
 
 def hear_pieces(
