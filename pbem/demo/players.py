@@ -1,5 +1,6 @@
 """Players for the demo. Each has a real mailbox, and answers the judge by pressing Reply."""
 
+import re
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -12,8 +13,12 @@ from pbem.mail.imap import Mailbox
 from pbem.mail.smtp import Sender
 from pbem.settings import Server
 
+_BASE64 = re.compile(rb"(?<=\r\n\r\n)(?:[A-Za-z0-9+/]{76}\r\n){100,}")
+
 
 def parse(raw: bytes) -> EmailMessage:
+    # The parser's time goes by the number of lines, and a map has thousands.
+    raw = _BASE64.sub(lambda lines: lines[0].replace(b"\r\n", b"") + b"\r\n", raw)
     return message_from_bytes(raw, EmailMessage, policy=policy.default)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from pbem.games.axis_allies.orders.reader import MOST_ORDERS, MOST_UNREAD
 from pbem.games.reading.words import MAX_COUNT
+from pbem.judge.enquiries import MOST_OF_A_KIND
 from pbem.judge.requests import find_requests
 from pbem.mail import limits
 from tests.axis_allies.table import Table
@@ -92,16 +93,20 @@ def test_the_judge_knows_its_words(word):
         or asked.motion
         or asked.replays
         or asked.queries == [word.lower()]
+        or asked.maps
+        or asked.text_only
         or reading.said
+        or reading.questions
     )
 
 
 @pytest.mark.parametrize("line", SAMPLES)
 def test_a_line_of_the_first_mail_is_read(line):
-    assert orders(line)
+    reading = read(line)
+    assert reading.questions or find_requests(line, reading).maps or orders(line)
 
 
 def test_the_limits_are_those_in_force():
     stated = [int(re.sub(r"\D", "", most)) for _, most in rows("What")]
     mail = [limits.MAX_MEGABYTES, limits.MAX_LINES, limits.MAX_LINE_LENGTH]
-    assert stated == [*mail, MOST_ORDERS, MOST_UNREAD, MAX_COUNT]
+    assert stated == [*mail, MOST_ORDERS, MOST_UNREAD, MAX_COUNT, MOST_OF_A_KIND]
