@@ -218,6 +218,9 @@ class Game(Protocol[S]):
     def recap(self, state: S, earlier: Sequence[Event], latest: Sequence[Event]) -> Data:
         """What reports and maps make of a step's public events, and of those before it in the same turn."""
 
+    def tell(self, event: Event) -> Sequence[Data]:
+        """An event in words, if it is of a kind that the game's templates leave to an optional rule."""
+
     def sample(self, state: S, seat: str) -> str:
         """A legal first mail for the seat, to teach from."""
 

@@ -35,6 +35,7 @@ def once_a_step(work: Callable[[Table, *More], T]) -> Callable[[Table, *More], T
 
 @once_a_step
 def _public(table: Table) -> dict[str, Any]:
+    game = table.game
     step, summary, view = table.step, table.summary(), table.game.view(table.state)
     return {
         "game": table.row.name,
@@ -48,7 +49,8 @@ def _public(table: Table) -> dict[str, Any]:
         "events": step.events,
         "awaited": table.awaited,
         "view": view,
-        "colours": colours(table.game.kind, table.game.seats),
+        "tell": lambda event: game.tell(Event(event["kind"], event["data"])),
+        "colours": colours(game.kind, view.get("owners", game.seats)),
     }
 
 

@@ -17,6 +17,7 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.writer import write_orders
 from pbem.games.axis_allies.phases import Phase, leave_phase
 from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.rule import Rule
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.scenario import read_scenario
 from pbem.games.reading.problems import Problem
@@ -131,7 +132,7 @@ HOUSE_RULES = {
 
 
 def with_rule(hook, handler):
-    rule = hooks.Rule("house-rule", "")
+    rule = Rule("house-rule", "")
     rule.on(hook)(handler)
     return AxisAllies(Rulebook(read_scenario(load_scenario("classic")), [rule]))
 

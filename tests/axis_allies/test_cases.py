@@ -7,10 +7,11 @@ import pytest
 
 from pbem.audit.cases import judge_case, read_cases
 from pbem.games.axis_allies import rule_set
+from pbem.scenario_files import shipped_scenarios
 from tests.axis_allies.table import Table, events
 
 ROOT = Path(__file__).parents[2]
-FILES = sorted((Path(__file__).parent / "cases").glob("*.toml"))
+FILES = sorted((Path(__file__).parent / "cases").rglob("*.toml"))
 CASES = [(path.stem, case) for path in FILES for case in read_cases(path)]
 CITED = {rule for _, case in CASES for rule in case["rules"]}
 DOCUMENTED = set(re.findall(r"\*\*(SE-\d+\.\d+)\*\*", (ROOT / "docs/rules.md").read_text(encoding="utf-8")))
@@ -36,7 +37,7 @@ def test_every_option_is_cited_by_a_case():
 
 
 def test_cases_cite_only_what_the_manual_has():
-    assert sorted(CITED - DOCUMENTED - set(rule_set.options) - {"orders"}) == []
+    assert sorted(CITED - DOCUMENTED - set(rule_set.options) - {"orders", *shipped_scenarios()}) == []
 
 
 def test_the_engine_cites_only_what_the_manual_has():

@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.options import OPTIONS
 from pbem.games.axis_allies.phases import Phase
+from pbem.games.axis_allies.rule import Hook, Rule
 from pbem.games.axis_allies.rule_set import rules_in_force
 from pbem.games.axis_allies.state import Mark
 from pbem.games.protocol import BadSetup
@@ -23,7 +25,7 @@ def on(hook):
     HUNG.add(hook)
 
     def make(handler):
-        rule = hooks.Rule(handler.__name__, "A rule for a test")
+        rule = Rule(handler.__name__, "A rule for a test")
         rule.on(hook)(handler)
         return rule
 
@@ -58,7 +60,7 @@ def test_a_rule_changes_a_price_and_a_capacity():
 
 
 @on(hooks.PHASES)
-def aid_before_buying(phases, state):
+def aid_before_buying(phases, position):
     return (Phase("aid", "Aid", close=lambda play: play.credit(play.power, 6, "aid")), *phases)
 
 
@@ -69,7 +71,7 @@ def test_a_rule_adds_a_phase():
 
 
 @on(hooks.BORDERS)
-def tunnel(borders, state, unit, space):
+def tunnel(borders, position, unit, space):
     return {**borders, "Algeria": 2} if space == "Gibraltar" else borders
 
 
@@ -81,7 +83,7 @@ def test_a_rule_adds_a_border_with_its_own_cost():
 
 
 @on(hooks.MOVE_FEE)
-def fuel(fee, state, unit):
+def fuel(fee, position, unit):
     return fee + 4
 
 
@@ -93,7 +95,7 @@ def test_a_rule_charges_for_a_combat_move():
 
 
 @on(hooks.PLACEMENT_LIMIT)
-def two_a_turn(limit, state, factory):
+def two_a_turn(limit, position, factory):
     return 2
 
 
@@ -115,7 +117,7 @@ def test_a_rule_changes_the_research_table():
 
 
 @on(hooks.RAID_DAMAGE)
-def shelters(damage, state, space):
+def shelters(damage, position, space):
     return damage // 2
 
 
@@ -127,12 +129,12 @@ def test_a_rule_changes_raid_damage():
 
 
 @on(hooks.INCOME)
-def oil(income, state, territory):
+def oil(income, position, territory):
     return income + 5 * (territory == "Caucasus")
 
 
 @on(hooks.INCOME)
-def grain(income, state, territory):
+def grain(income, position, territory):
     return income + 2 * (territory == "Caucasus")
 
 
@@ -143,7 +145,7 @@ def test_two_rules_on_income_add_up():
 
 
 @on(hooks.FIRE_PLAN)
-def dug_in(plan, state):
+def dug_in(plan, position):
     volleys = [volley for volley in plan.volleys if volley.side == "attacker"]
     for volley in (volley for volley in plan.volleys if volley.side == "defender"):
         volleys.append(replace(volley, value=volley.value + 1, rounds=frozenset({1})))
@@ -160,7 +162,7 @@ def test_a_rule_changes_a_value_for_one_round(defender, left):
 
 
 @on(hooks.FIRE_PLAN)
-def ones_roll_again(plan, state):
+def ones_roll_again(plan, position):
     return replace(plan, volleys=tuple(replace(volley, repeat_on=1) for volley in plan.volleys))
 
 
@@ -184,7 +186,7 @@ def test_a_rule_stops_the_questions(rules, awaited):
 
 
 @on(hooks.BUY)
-def one_tank(state, kind, count):
+def one_tank(position, kind, count):
     return VETO if kind == "armor" and count > 1 else None
 
 
@@ -196,7 +198,7 @@ def test_a_rule_vetoes_a_purchase_however_it_is_split():
 
 
 @on(hooks.MOVE)
-def keep_out_of_japan(state, unit, route):
+def keep_out_of_japan(position, unit, route):
     return VETO if route[-1] == "Japan" else None
 
 
@@ -217,7 +219,7 @@ def test_a_vetoed_way_home_does_not_stop_the_turn_from_ending():
 
 
 @on(hooks.LAND)
-def own_decks_only(state, aircraft, carrier):
+def own_decks_only(position, aircraft, carrier):
     return VETO if aircraft.owner != carrier.owner else None
 
 
@@ -230,7 +232,7 @@ def test_a_rule_vetoes_a_landing():
 
 
 @on(hooks.PLACE)
-def no_shipyard_in_india(state, kind, territory):
+def no_shipyard_in_india(position, kind, territory):
     return VETO if (kind, territory) == ("transport", "India") else None
 
 
@@ -241,7 +243,7 @@ def test_a_rule_vetoes_a_placement():
 
 
 @on(hooks.WITHDRAW)
-def minefield(state, unit, zone):
+def minefield(position, unit, zone):
     return VETO if zone == "Mexico SZ" else None
 
 
@@ -315,8 +317,8 @@ def test_a_rule_reacts_to_the_end_of_a_turn():
 
 
 @on(hooks.VICTORY)
-def sudden_death(winner, state):
-    return "Axis" if state.owners["Caucasus"] == "Germany" else winner
+def sudden_death(winner, position):
+    return "Axis" if position.state.owners["Caucasus"] == "Germany" else winner
 
 
 def test_a_rule_decides_the_game():
@@ -325,10 +327,29 @@ def test_a_rule_decides_the_game():
     assert (table.summary["winner"], table.open) == ("Axis", frozenset())
 
 
-def test_every_hook_has_a_rule_here():
-    assert [
-        name for name, hook in vars(hooks).items() if isinstance(hook, hooks.Hook) and hook not in HUNG
-    ] == []
+@on(hooks.NOTES)
+def weather(notes, position):
+    return (*notes, f"It is raining in round {position.state.round}.")
+
+
+def test_a_rule_adds_a_note_to_the_position():
+    table = Table("UK", rules=[weather])
+    assert table.game.view(table.state)["notes"] == ["It is raining in round 1."]
+
+
+@on(hooks.CHOICES)
+def brevity(choices, position):
+    return choices[-1:]
+
+
+def test_a_rule_changes_the_suggested_orders():
+    table = Table("UK", rules=[brevity])
+    assert [choice.text for choice in table.game.decisions(table.state)[0].choices] == ["End turn"]
+
+
+def test_every_hook_has_a_rule_here_or_among_the_options():
+    used = HUNG.union(*(rule.handlers for rule in OPTIONS))
+    assert [name for name, hook in vars(hooks).items() if isinstance(hook, Hook) and hook not in used] == []
 
 
 def test_rules_run_in_the_order_that_they_are_known_in():
@@ -336,6 +357,6 @@ def test_rules_run_in_the_order_that_they_are_known_in():
 
 
 def test_rules_that_conflict_are_refused():
-    drought = hooks.Rule("drought", "No grain", frozenset({"grain"}))
+    drought = Rule("drought", "No grain", frozenset({"grain"}))
     with pytest.raises(BadSetup, match="drought and grain"):
         rules_in_force([grain, drought], {"grain": "on", "drought": "on"})

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from pbem.cli import app
 from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.rule import Rule
 from pbem.games.protocol import Forces
 from tests.axis_allies.table import classic
 
@@ -47,7 +48,7 @@ def test_a_battle_worked_out_elsewhere_agrees(battle):
 
 @outside(against_the_rules=True)
 def test_the_others_agree_once_submarines_roll_first_and_only_then(battle):
-    rule = hooks.Rule("subs-roll-first", "")
+    rule = Rule("subs-roll-first", "")
 
     @rule.on(hooks.FIRE_PLAN)
     def subs_first(plan, state):

@@ -15,6 +15,7 @@ from pbem.games.axis_allies.odds.matchup import matchup, with_subs
 from pbem.games.axis_allies.options.low_luck import rule as low_luck
 from pbem.games.axis_allies.orders.reader import read_canonical
 from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.rule import Rule
 from pbem.games.axis_allies.setup import empty_board, set_units
 from pbem.games.protocol import Order
 from pbem.games.reading.problems import Line
@@ -26,7 +27,7 @@ LAND, SEA = "Ukraine", "North Sea"
 
 def invented(change):
     """A rule that turns each volley into a list of them."""
-    rule = hooks.Rule(change.__name__, "")
+    rule = Rule(change.__name__, "")
     rule.on(hooks.FIRE_PLAN)(
         lambda plan, state: replace(plan, volleys=tuple(new for v in plan.volleys for new in change(v)))
     )

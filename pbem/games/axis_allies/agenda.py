@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pbem.games.axis_allies.capture import capture
 from pbem.games.axis_allies.combat import battle, raids, tactics
 from pbem.games.axis_allies.combat.defence import ask_defenders
-from pbem.games.axis_allies.economy import discover, roll_research
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.landing import land_defenders, note_decks_owed
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import FOR_NOW, Play
+from pbem.games.axis_allies.research import discover, roll_research
 from pbem.games.axis_allies.state import Battle, Engagement
 
 Onlooker = Callable[[Play, Battle], None]
@@ -39,7 +39,7 @@ def settle(play: Play) -> None:
             f"next of {len(agenda)}", lambda: play.turn.agenda.index(_next(play)), for_now=True
         )
         engagement = agenda[chosen]
-        _SETTLE[engagement.kind](play, engagement)
+        (_SETTLE | play.book.settlers)[engagement.kind](play, engagement)
         if not play.turn.battle:
             _strike_off(play, engagement)
 

@@ -8,7 +8,7 @@ from pbem.games.axis_allies.units import tally
 def capture(play: Play, territory: str) -> None:
     """The power on turn takes a territory from the enemy, or violates a neutral."""
     book, captor = play.book, play.power
-    loser, original = play.state.owners.get(territory, ""), book.land[territory].owner
+    loser, original = play.state.owners.get(territory, ""), book.original[territory]
     freed_capital = bool(original) and book.allied(original, captor) and book.capital[original] == territory
     liberated = bool(original) and book.allied(original, captor) and play.holds_capital(original)
     owner = original if liberated or freed_capital else captor
@@ -22,7 +22,7 @@ def capture(play: Play, territory: str) -> None:
         book.react(hooks.CAPITAL_TAKEN, play, loser)
     if freed_capital:
         for name, holder in sorted(play.state.owners.items()):
-            if book.land[name].owner == original != holder and book.allied(holder, original):
+            if book.original[name] == original != holder and book.allied(holder, original):
                 _hand_over(play, name, original, "returned")
     book.react(hooks.CAPTURE, play, territory)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.combat import retreats, tactics
 from pbem.games.axis_allies.combat.defence import battles_ahead
 from pbem.games.axis_allies.orders import forms
@@ -53,7 +54,7 @@ def _turn(position: Position, awaited: bool) -> Decision:
     prompt = f"{power} has {state.cash[power]} IPCs"
     if position.turn.bought:
         prompt += f", and {position.book.describe(position.turn.bought)} to place"
-    choices = tuple(turn_choices(position)) if awaited else ()
+    choices = position.book.value(hooks.CHOICES, tuple(turn_choices(position)), position) if awaited else ()
     title = f"{power} to {'finish the turn' if phase_number(position) else 'move'}, round {state.round}"
     return Decision(turn_id(state), (power,), title, f"{prompt}.", choices, default_turn(position), awaited)
 

@@ -19,7 +19,7 @@ from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.preview import account, skip_to
 from pbem.games.axis_allies.primer import sample_turns
-from pbem.games.axis_allies.recap import recap
+from pbem.games.axis_allies.recap import recap, tales
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.stakes import stakes
 from pbem.games.axis_allies.state import State
@@ -173,6 +173,9 @@ class AxisAllies:
 
     def recap(self, state: State, earlier: Sequence[Event], latest: Sequence[Event]) -> Data:
         return recap(Position(self.book, state), earlier, latest)
+
+    def tell(self, event: Event) -> Sequence[Data]:
+        return [tale._asdict() for tale in tales(self.book, event)]
 
     def sample(self, state: State, seat: str) -> str:
         position = Position(self.book, state.copy())

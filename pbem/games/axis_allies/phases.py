@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbem.games.axis_allies import economy, hooks, placement
+from pbem.games.axis_allies import economy, hooks, placement, research
 from pbem.games.axis_allies.checks import check_forces
 from pbem.games.axis_allies.combat.clauses import check_clauses
 from pbem.games.axis_allies.movement import declaration, landing, moves, strikes, voyages
@@ -33,6 +33,10 @@ class Phase:
     one_mail: bool = False  # it closes behind the mail that uses it
     divisible: bool = False  # after the dice, its first orders can stand while later ones go back
     barred: Problem | None = None  # why it is skipped this turn
+
+
+def carry_out(play: Play, phase: Phase, form: forms.Form) -> None:
+    (phase.orders.get(type(form)) or play.book.orders[type(form)])(play, form)
 
 
 def _noted(play: Play, check: forms.Checked) -> None:
@@ -84,7 +88,7 @@ _MOVES: dict[type, Callable[[Play, Any], None]] = {
 }
 
 PHASES = (
-    Phase("research", "Research", {forms.Research: economy.research}, one_mail=True),
+    Phase("research", "Research", {forms.Research: research.research}, one_mail=True),
     Phase(
         "buy",
         "Buying",
@@ -114,7 +118,7 @@ PHASES = (
 
 
 def phases(position: Position) -> tuple[Phase, ...]:
-    return position.book.value(hooks.PHASES, PHASES, position.state)
+    return position.book.value(hooks.PHASES, PHASES, position)
 
 
 def phase_number(position: Position) -> int:

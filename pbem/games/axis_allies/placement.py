@@ -28,9 +28,9 @@ def usable_complexes(position: Position) -> dict[str, Unit]:
 
 def limit(position: Position, factory: Unit) -> int | None:
     territory = position.book.land[factory.space]
-    unlimited = not factory.built and territory.owner == position.power
+    unlimited = not factory.built and position.book.original[factory.space] == position.power
     usual = None if unlimited else max(territory.value, 1)
-    return position.book.value(hooks.PLACEMENT_LIMIT, usual, position.state, factory)
+    return position.book.value(hooks.PLACEMENT_LIMIT, usual, position, factory)
 
 
 def room_to_place(position: Position) -> int | None:
@@ -125,7 +125,7 @@ def _place_one(play: Play, kind: str, order: forms.Place, factories: dict[str, U
     if stats.anti_air and any(play.stats(unit).anti_air for unit in play.state.at(order.space)):
         reason = f"{order.space} has an AA gun already."
         raise illegal("second-gun", reason, "Move that gun out first, or use another complex.", "SE-16.7")
-    play.book.enforce(hooks.PLACE, play.state, kind, source)
+    play.book.enforce(hooks.PLACE, play, kind, source)
     unit = play.state.add(kind, play.power, order.space)
     play.state.update(unit, unit._replace(new=True, done=True, built=stats.produces))
     if (kind, order.space) in (destined := list(play.turn.destined)):

@@ -50,7 +50,7 @@ class Position:
         return unit.aboard is not None and self.stats(unit).domain == "land"
 
     def attackers(self, space: str) -> list[Unit]:
-        return [unit for unit in self.mine(space) if self._fights(unit) and unit.mission != "raid"]
+        return [unit for unit in self.mine(space) if self._fights(unit) and not unit.apart]
 
     def defenders(self, space: str) -> list[Unit]:
         return [unit for unit in self.enemies(space) if self._fights(unit)]
@@ -88,7 +88,7 @@ class Position:
         return next((unit for unit in self.state.at(space) if self.stats(unit).produces), None)
 
     def exits(self, unit: Unit, space: str) -> Mapping[str, int]:
-        return self.book.value(hooks.BORDERS, self.book.borders[space], self.state, unit, space)
+        return self.book.value(hooks.BORDERS, self.book.borders[space], self, unit, space)
 
     def closed_canal(self, power: str, origin: str, destination: str) -> Canal | None:
         canal = self.book.canals.get(frozenset((origin, destination)))
@@ -98,7 +98,7 @@ class Position:
 
     def income(self, power: str) -> int:
         return sum(
-            self.book.value(hooks.INCOME, self.book.land[territory].value, self.state, territory)
+            self.book.value(hooks.INCOME, self.book.land[territory].value, self, territory)
             for territory, owner in self.state.owners.items()
             if owner == power
         )

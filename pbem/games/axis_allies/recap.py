@@ -6,8 +6,11 @@ from pbem.games.axis_allies.odds.hindsight import hindsight
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.reader import read_canonical
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rule import Tale
+from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.units import Tally
 from pbem.games.protocol import Data, Event
+from pbem.games.reading.problems import Refused
 
 _FIGHTING = ("declared", "volley", "damage", "result", "captured")
 
@@ -20,7 +23,7 @@ def recap(position: Position, earlier: Sequence[Event], latest: Sequence[Event])
     return {
         "moves": _moves(position, events),
         "battles": _battles(position, events),
-        "fighting": any(event.kind in _FIGHTING for event in latest),
+        "fighting": any(event.kind in _FIGHTING or _strikes(position, event) for event in latest),
         "marks": [{"space": mark.space, "name": mark.name} for mark in position.state.marks],
         "outcomes": {
             index - len(earlier): outcome | {"chance": chances.get(index)}
@@ -30,12 +33,22 @@ def recap(position: Position, earlier: Sequence[Event], latest: Sequence[Event])
     }
 
 
+def tales(book: Rulebook, event: Event) -> list[Tale]:
+    teller = book.tellers.get(event.kind)
+    return list(teller(book, event.data)) if teller else []
+
+
+def _strikes(position: Position, event: Event) -> list[Tale]:
+    return [tale for tale in tales(position.book, event) if tale.strike]
+
+
 def _moves(position: Position, events: Sequence[Event]) -> list[Data]:
     moves: list[Data] = []
     power, space, this_turn = position.power, "", 0
     for event in events:
         it = event.data
         power, space = it.get("seat", power) if event.kind == "order" else power, it.get("space", space)
+        moves += [_move(power, tale.strike, "strike", air=True) for tale in _strikes(position, event)]
         if event.kind == "order" and it["heading"] in ("Combat", "Noncombat"):
             moves += _routes(position, power, f"{it['heading']}: {it['text']}")
         elif event.kind == "flew-home":
@@ -54,7 +67,11 @@ def _move(power: str, route: Sequence[str], kind: str, air: bool = False) -> Dat
 
 
 def _routes(position: Position, power: str, order: str) -> Iterator[Data]:
-    match form := read_canonical(position.book, order):
+    try:
+        form = read_canonical(position.book, order)
+    except (Refused, IndexError):  # a ruling has since turned its rule off
+        return
+    match form:
         case forms.Move():
             air = all(position.book.kinds[group.kind].domain == "air" for group in form.force)
             yield _move(power, [form.origin, *form.via, form.destination], form.phase, air)
@@ -76,6 +93,8 @@ def _routes(position: Position, power: str, order: str) -> Iterator[Data]:
 def _battles(position: Position, events: Sequence[Event]) -> list[Data]:
     results: dict[str, str] = {}
     for event in events:
+        for tale in _strikes(position, event):
+            results.setdefault(tale.strike[-1], "raid")
         if event.kind in ("raid", "rocket"):
             results.setdefault(event.data["space"], "raid")
         elif event.kind == "result":

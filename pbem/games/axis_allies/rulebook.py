@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ParamSpec, TypeVar
 
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.hooks import Rule
+from pbem.games.axis_allies.rule import Reaction, Rule, Value, Veto
 from pbem.games.axis_allies.scenario import Scenario
 from pbem.games.axis_allies.technologies import TECHNOLOGIES
-from pbem.games.axis_allies.units import Stats
+from pbem.games.axis_allies.units import Stats, Tally
 from pbem.games.protocol import BadSetup
 from pbem.games.reading.names import Names
 from pbem.games.reading.problems import Problem, Refused
@@ -18,7 +18,14 @@ P = ParamSpec("P")
 
 
 class Rulebook:
-    def __init__(self, scenario: Scenario, options: Sequence[Rule] = ()) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        options: Sequence[Rule] = (),
+        numbers: Mapping[str, int] | None = None,
+        known: Sequence[Rule] = (),
+    ) -> None:
+        """`options` are the rules in force, and `known` all that there are."""
         self.scenario = scenario
         self.options = tuple(options)
         self.technologies = {rule.name: rule for rule in TECHNOLOGIES}
@@ -26,14 +33,31 @@ class Rulebook:
             raise BadSetup(f"The research table names {min(unknown)}, which is not a technology.")
         self._handlers: dict[object, list[Callable[..., Any]]] = {}
         for rule in (*TECHNOLOGIES, *options):
-            for hook, handler in rule.handlers.items():
-                self._handlers.setdefault(hook, []).append(handler)
+            for hook, handlers in rule.handlers.items():
+                self._handlers.setdefault(hook, []).extend(handlers)
+        self.numbers = {rule.name: rule.number for rule in known if rule.number is not None} | dict(
+            numbers or {}
+        )
+        self.wordings = tuple(wording for rule in options for wording in rule.wordings)
+        self.idle_wordings = tuple(
+            wording for rule in known if rule not in options for wording in rule.wordings
+        )
+        self.orders = {form: handler for rule in options for form, handler in rule.orders.items()}
+        self.settlers = {kind: handler for rule in options for kind, handler in rule.settlers.items()}
+        # A ruling can turn a rule off, and its old events must still be told.
+        self.tellers = {
+            kind: handler for rule in (*known, *options) for kind, handler in rule.tellers.items()
+        }
         self._stats: dict[tuple[str, tuple[str, ...]], Stats] = {}
 
         self.land, self.sea = scenario.land, scenario.sea
         self.borders = {name: dict.fromkeys(sorted(s.borders), 1) for name, s in scenario.spaces.items()}
         self.canals = {frozenset(canal.between): canal for canal in scenario.canals}
-        self.powers = tuple(power.name for power in scenario.powers)
+        self.powers = tuple(power.name for power in scenario.powers if power.seat)  # in turn order
+        self.owners = (*self.powers, *(power.name for power in scenario.powers if not power.seat))
+        self.original = {
+            name: land.owner if land.original is None else land.original for name, land in self.land.items()
+        }
         self.side = {power.name: power.side for power in scenario.powers}
         self.capital = {power.name: power.capital for power in scenario.powers}
         self.kinds = dict(self.value(hooks.UNIT_KINDS, scenario.units))
@@ -43,21 +67,21 @@ class Rulebook:
         self.technology_names = Names({name: [rule.title] for name, rule in self.technologies.items()})
         self.kind_names = Names({kind: self._spellings(kind) for kind in self.kinds})
 
-    def value(self, hook: hooks.Value[T, P], value: T, /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def value(self, hook: Value[T, P], value: T, /, *args: P.args, **kwargs: P.kwargs) -> T:
         for handler in self._handlers.get(hook, ()):
             value = handler(value, *args, **kwargs)
         return value
 
-    def veto(self, hook: hooks.Veto[P], /, *args: P.args, **kwargs: P.kwargs) -> Problem | None:
+    def veto(self, hook: Veto[P], /, *args: P.args, **kwargs: P.kwargs) -> Problem | None:
         return next(
             filter(None, (handler(*args, **kwargs) for handler in self._handlers.get(hook, ()))), None
         )
 
-    def enforce(self, hook: hooks.Veto[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
+    def enforce(self, hook: Veto[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
         if problem := self.veto(hook, *args, **kwargs):
             raise Refused([problem])
 
-    def react(self, hook: hooks.Reaction[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
+    def react(self, hook: Reaction[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
         for handler in self._handlers.get(hook, ()):
             handler(*args, **kwargs)
 
@@ -66,6 +90,13 @@ class Rulebook:
         if key not in self._stats:
             self._stats[key] = self.value(hooks.UNIT_STATS, self.kinds[kind], kind, technologies)
         return self._stats[key]
+
+    def as_chosen(self, rule: Rule) -> str:
+        return f"{rule.name}={self.numbers[rule.name]}" if rule.name in self.numbers else rule.name
+
+    def describe_all(self, counts: Tally) -> str:
+        """Such as "UK 1 fighter; USA 2 infantry"."""
+        return "; ".join(f"{power} {self.describe(kinds)}" for power, kinds in counts.items()) or "nothing"
 
     def allied(self, one: str, other: str) -> bool:
         return self.side[one] == self.side[other]

@@ -16,8 +16,9 @@ class _Table(BaseModel):
 class Power(_Table):
     name: str
     side: str
-    cash: NonNegativeInt
-    capital: str
+    cash: NonNegativeInt = 0
+    capital: str = ""
+    seat: bool = True  # without one it owns land and units, but has no turn and no player
     aliases: tuple[str, ...] = ()
 
 
@@ -30,6 +31,7 @@ class Zone(_Table):
 class Territory(Zone):
     value: NonNegativeInt
     owner: str = ""  # at the start of the game; a neutral has none
+    original: str | None = None  # whom it is liberated for, if that is not its owner at the start
 
 
 class Canal(_Table):
@@ -59,6 +61,7 @@ class Scenario(_Table):
     title: str = "Axis & Allies"
     summary: str = ""
     options: tuple[str, ...] = ()
+    rules: dict[str, Data] = {}  # the tables that optional rules read, under their names
     research: tuple[str, ...] = Field(min_length=6, max_length=6)
     research_cost: NonNegativeInt
     neutral_fee: NonNegativeInt
@@ -108,7 +111,7 @@ def _border_faults(scenario: Scenario) -> Iterator[str]:
 
 def _unknown_names(scenario: Scenario) -> Iterator[str]:
     territories = [
-        *(power.capital for power in scenario.powers),
+        *(power.capital for power in scenario.powers if power.seat),
         *(name for victory in scenario.victory for name in victory.of),
         *(name for canal in scenario.canals for name in canal.held_by),
     ]

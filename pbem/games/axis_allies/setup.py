@@ -21,7 +21,7 @@ def empty_board(book: Rulebook) -> Position:
         round=1,
         turn=Turn(book.powers[0], "", {}),
         cash={power.name: power.cash for power in book.scenario.powers},
-        tech=dict.fromkeys(book.powers, ()),
+        tech=dict.fromkeys(book.owners, ()),
         owners={name: territory.owner for name, territory in book.land.items() if territory.owner},
     )
     position = Position(book, state)

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from pbem.games.axis_allies.conditions import settle_conditions
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.phases import Phase, leave_phase, phase_number, phases
+from pbem.games.axis_allies.phases import Phase, carry_out, leave_phase, phase_number, phases
 from pbem.games.axis_allies.play import Given, Picks, Play
 from pbem.games.axis_allies.units import tally
 from pbem.games.reading.problems import Problem, Refused
@@ -151,7 +151,7 @@ def _carry_out(stretch: Stretch, phase: Phase) -> None:
         trial = play.fork()
         trial.in_hand = given
         try:
-            phase.orders[type(given.form)](trial, given.form)
+            carry_out(trial, phase, given.form)
         except Refused as refusal:
             for problem in refusal.problems:
                 stretch.fail(problem, given, None if phase.divisible else run[0])

@@ -60,7 +60,7 @@ def _rescue(position: Position) -> str:
 def _purchase(position: Position) -> Iterator[Choice]:
     cheapest = min(position.book.kinds, key=lambda kind: position.kind(kind).cost)
     most = position.state.cash[position.power] // max(position.kind(cheapest).cost, 1)
-    if most and not position.book.veto(hooks.BUY, position.state, cheapest, most):
+    if most and not position.book.veto(hooks.BUY, position, cheapest, most):
         yield Choice(f"Buy: {forms.Group(cheapest, most)}", "or any units that you can pay for")
 
 

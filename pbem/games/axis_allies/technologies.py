@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from pbem.games.axis_allies.hooks import UNIT_STATS, Rule
+from pbem.games.axis_allies.hooks import UNIT_STATS
+from pbem.games.axis_allies.rule import Rule
 from pbem.games.axis_allies.units import Stats
 
 

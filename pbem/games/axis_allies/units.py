@@ -31,6 +31,16 @@ class Stats(BaseModel):
     carries: dict[str, int] = {}  # a full load of each kind; kinds never mix
     support: NonNegativeInt = 0  # what its support shot hits on
     anti_air: NonNegativeInt = 0
+    anti_air_volleys: NonNegativeInt = 1  # each is fired at the survivors of the last
+    support_dice: NonNegativeInt = 1
+    defends_first: bool = False  # it has a first strike when it defends
+    defence_repeats_on: NonNegativeInt = 0  # a face that earns it another die when it defends
+    foils_first_strike: bool = False  # attackers lose their first strike against a force that has one
+    # When it may leave a defence, though it is no sub. "unmatched" is with no enemy of its kind there.
+    falls_back: Literal["", "always", "unmatched"] = ""
+    targets_aircraft_in_defence: NonNegativeInt = 0  # what it then hits on
+    targets_aircraft_in_attack: NonNegativeInt = 0
+    deck_instead: dict[str, int] = {}  # other aircraft that its deck takes, in place of all its fighters
     raid_dice: NonNegativeInt = 0
     rocket_range: NonNegativeInt = 0
     produces: bool = False
@@ -38,7 +48,7 @@ class Stats(BaseModel):
     plural: str = ""
     aliases: tuple[str, ...] = ()
 
-    def but(self, **changes: int | bool) -> "Stats":
+    def but(self, **changes: object) -> "Stats":
         return self.model_copy(update=changes)
 
 
@@ -53,11 +63,17 @@ class Unit(NamedTuple):
     path: tuple[str, ...] = ()  # from where it began, once it has moved
     spent: int = 0
     moved_in: str = ""  # the phase of its latest move
-    mission: str = ""  # "raid", "rocket" or "landing"
-    target: str = ""  # of a rocket or a landing
+    mission: str = ""  # "landing", or a strike such as "raid" or "rocket"
+    target: str = ""  # of a mission, if that is not where the unit is
     fought: bool = False
     done: bool = False  # it may not move again
     new: bool = False
+    unarmed: bool = False  # it can be lost in this turn's battle, but does not fire
+
+    @property
+    def apart(self) -> bool:
+        """It is on a strike of its own, and in no battle."""
+        return self.mission not in ("", "landing")
 
     @property
     def start(self) -> str:

@@ -28,7 +28,7 @@ def check_victory(play: Play) -> None:
         and (not victory.income or side_income(play, victory.side) >= victory.income)
     ]
     met.sort(key=lambda victory: victory.side != book.side[play.power])
-    side = play.state.winner = book.value(hooks.VICTORY, met[0].side if met else "", play.state)
+    side = play.state.winner = book.value(hooks.VICTORY, met[0].side if met else "", play)
     if side:
         how = next((victory for victory in met if victory.side == side), None)
         capitals = held(play, how) if how else []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.decisions import open_decisions
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.setup import strays
@@ -40,15 +41,18 @@ def view(position: Position) -> Data:
             f"{it.power} may move {book.describe(dict(it.units))} from {it.origin} to {it.destination}"
             for it in state.waivers
         ],
+        "owners": list(book.owners),
+        "notes": list(book.value(hooks.NOTES, (), position)),
+        "examples": [wording.example for wording in book.wordings],
         "to_place": book.describe(position.turn.bought),
-        "options": {rule.name: rule.summary for rule in book.options},
+        "options": {book.as_chosen(rule): rule.summary for rule in book.options},
         "technologies": {name: rule.summary for name, rule in book.technologies.items()},
         "kinds": {kind: _kind(position, kind) for kind in book.kinds},
         "troops": [kind for kind, stats in book.kinds.items() if stats.domain == "land"],
         "territories": {name: list(book.borders[name]) for name in book.land},
         "zones": {name: list(book.borders[name]) for name in book.sea},
         "canals": [canal.model_dump(mode="json") for canal in book.scenario.canals],
-        "powers": [_power(position, power) for power in book.powers],
+        "powers": [_power(position, power) for power in book.owners],
         "seas": [
             {"name": zone, "units": _stack(position, zone)} for zone in sorted(book.sea) if state.at(zone)
         ],
@@ -71,6 +75,7 @@ def _power(position: Position, power: str) -> Data:
     book, state = position.book, position.state
     return {
         "name": power,
+        "seated": power in book.powers,
         "side": book.side[power],
         "capital": book.capital[power],
         "cash": state.cash[power],
@@ -89,7 +94,7 @@ def _stack(position: Position, space: str, owner: str = "") -> str:
     """Such as "UK: 1 transport (carrying 2 infantry)". The owner's own units go unnamed."""
     book, parts = position.book, []
     units = position.state.at(space)
-    for power in sorted({unit.owner for unit in units}, key=lambda p: (p != owner, book.powers.index(p))):
+    for power in sorted({unit.owner for unit in units}, key=lambda p: (p != owner, book.owners.index(p))):
         alike: Counter[tuple[str, str]] = Counter()
         for unit in units:
             if unit.owner == power and unit.aboard is None:

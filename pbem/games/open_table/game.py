@@ -187,6 +187,9 @@ class OpenTable:
     def recap(self, state: State, earlier: Sequence[Event], latest: Sequence[Event]) -> Data:
         return {}
 
+    def tell(self, event: Event) -> Sequence[Data]:
+        return ()
+
     def sample(self, state: State, seat: str) -> str:
         return f"{EXAMPLE}\n{SEALED}First Army marches on Lille"
 

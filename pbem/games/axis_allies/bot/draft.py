@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.phases import Phase, phase_number, phases
+from pbem.games.axis_allies.phases import Phase, carry_out, phase_number, phases
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.units import Domain, Unit
 from pbem.games.protocol import Order
@@ -40,7 +40,7 @@ class Draft:
                 trial.orders.append(order)
                 text = forms.canonical(order)
                 trial.play.in_hand = Given(Order(self.play.power, text, Line(len(trial.orders), text)), order)
-                phase.orders[type(order)](trial.play, order)
+                carry_out(trial.play, phase, order)
         except Refused:
             return False
         if any(phase.check(trial.play)):

@@ -51,14 +51,14 @@ class _Basket:
         return min(filter(self._to_be_had, kinds), key=lambda kind: play.kind(kind).cost, default="")
 
     def _to_be_had(self, kind: str) -> bool:
-        book, state = self.play.book, self.play.state
-        placeable = any(not book.veto(hooks.PLACE, state, kind, site) for site in self.sites)
-        return placeable and not book.veto(hooks.BUY, state, kind, 1)
+        book = self.play.book
+        placeable = any(not book.veto(hooks.PLACE, self.play, kind, site) for site in self.sites)
+        return placeable and not book.veto(hooks.BUY, self.play, kind, 1)
 
     def take(self, kind: str) -> bool:
         if not kind or self.room == 0 or (price := max(self.play.kind(kind).cost, 1)) > self.cash:
             return False
-        if self.play.book.veto(hooks.BUY, self.play.state, kind, self.kinds[kind] + 1):
+        if self.play.book.veto(hooks.BUY, self.play, kind, self.kinds[kind] + 1):
             return False
         self.kinds[kind] += 1
         self.cash -= price

@@ -106,5 +106,5 @@ class Casualties:
             sum(position.stats(rider).cost for rider in riders),
             stats.defence,
             position.moves_left(unit) if stats.domain == "air" else 0,
-            position.book.powers.index(unit.owner),
+            position.book.owners.index(unit.owner),
         )

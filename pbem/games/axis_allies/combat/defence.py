@@ -116,7 +116,7 @@ def ask_defenders(play: Play) -> None:
     play.turn.defenders_asked = True
     if not play.book.value(hooks.ASK_DEFENDERS, True):
         return
-    if seats := play.decided("asked", lambda: sorted(undecided(play), key=play.book.powers.index)):
+    if seats := play.decided("asked", lambda: sorted(undecided(play), key=play.book.owners.index)):
         play.turn.question = Question("defender", tuple(seats))
         announce_battles(play)
 

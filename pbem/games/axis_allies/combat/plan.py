@@ -136,12 +136,12 @@ def fire_plan(
     for unit in {(unit.owner, unit.kind): unit for unit in defenders}.values():
         stats = position.stats(unit)
         volleys.append(Volley(Step.DEFENCE, "defender", unit.owner, unit.kind, stats.defence, 1, stats.hits))
-    powers, kinds = position.book.powers, list(position.book.kinds)
+    powers, kinds = position.book.owners, list(position.book.kinds)
     # Lowest value first (SE-10.4).
     volleys.sort(
         key=lambda volley: (volley.step, volley.value, kinds.index(volley.kind), powers.index(volley.power))
     )
-    return position.book.value(hooks.FIRE_PLAN, FirePlan(space, tuple(volleys), losses), position.state)
+    return position.book.value(hooks.FIRE_PLAN, FirePlan(space, tuple(volleys), losses), position)
 
 
 def _gun(position: Position, space: str) -> Iterator[Volley]:

@@ -73,7 +73,7 @@ def rocket(play: Play, engagement: Engagement) -> None:
 
 def _damage(play: Play, purpose: str, space: str, kind: str, dice: int) -> None:
     roll = play.roll(Purpose(purpose, space, side="attacker", power=play.power, unit=kind), dice)
-    damage = play.book.value(hooks.RAID_DAMAGE, sum(roll.faces), play.state, space)
+    damage = play.book.value(hooks.RAID_DAMAGE, sum(roll.faces), play, space)
     victim = next(unit.owner for unit in play.state.at(space) if play.stats(unit).produces)
     paid = min(damage, play.state.cash[victim])
     play.report("damage", space=space, roll=roll.number, power=victim, damage=damage, paid=paid)

@@ -51,7 +51,7 @@ def escapes(position: Position, zone: str) -> list[str]:
         for other in position.exits(subs[0], zone)
         if other in position.book.sea and other not in position.turn.fronts
         if not position.enemies(other, of=power) and not position.closed_canal(power, zone, other)
-        if not position.book.veto(hooks.WITHDRAW, position.state, subs[0], other)
+        if not position.book.veto(hooks.WITHDRAW, position, subs[0], other)
     ]
     return sorted(open_zones, key=lambda other: (not position.state.at(other), other))
 
@@ -62,7 +62,7 @@ def withdraw_attackers(play: Play, battle: Battle) -> None:
     ways = [
         way
         for way in ways_back(play, battle)
-        if subs and not play.book.veto(hooks.WITHDRAW, play.state, subs[0], way)
+        if subs and not play.book.veto(hooks.WITHDRAW, play, subs[0], way)
     ]
     order = next(iter(tactics.attack_clauses(play, space, forms.Subs)), None)
     if (order is None or "attacker" in battle.split) and (

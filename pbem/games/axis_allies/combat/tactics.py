@@ -47,7 +47,7 @@ def attacker_asks(play: Play, space: str) -> bool:
 def leaders(position: Position, space: str) -> tuple[str, ...]:
     """The defending powers, the one with most units first."""
     counts = Counter(unit.owner for unit in position.defenders(space))
-    return tuple(sorted(counts, key=lambda power: (-counts[power], position.book.powers.index(power))))
+    return tuple(sorted(counts, key=lambda power: (-counts[power], position.book.owners.index(power))))
 
 
 def _own_order(play: Play, power: str, space: str, topic: str) -> tuple[Given, forms.Defend] | None:

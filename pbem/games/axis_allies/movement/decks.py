@@ -30,7 +30,7 @@ def carriers_in(position: Position, zone: str, power: str) -> list[Unit]:
 
 
 def welcomes(position: Position, carrier: Unit, aircraft: Unit) -> bool:
-    vetoed = position.book.veto(hooks.LAND, position.state, aircraft, carrier)
+    vetoed = position.book.veto(hooks.LAND, position, aircraft, carrier)
     return position.stats(aircraft).lands_on_deck and not vetoed
 
 

@@ -43,7 +43,7 @@ def _neutrals(play: Play, units: list[Unit]) -> dict[str, Unit]:
 
 
 def _fees(play: Play, units: list[Unit]) -> int:
-    return sum(play.book.value(hooks.MOVE_FEE, 0, play.state, unit) for unit in units)
+    return sum(play.book.value(hooks.MOVE_FEE, 0, play, unit) for unit in units)
 
 
 def check_combat_moves(play: Play) -> Iterator[Problem]:
@@ -149,10 +149,8 @@ def _engagements(play: Play, unit: Unit) -> Iterator[Engagement]:
             yield Engagement("overflight")
         if play.is_neutral(space) or (domain == "land" and play.is_hostile(space)):
             yield Engagement("passing", space)
-    if unit.mission == "raid":
-        yield Engagement("raid", unit.space)
-    elif unit.mission == "rocket":
-        yield Engagement("rocket", unit.target)
+    if unit.apart:
+        yield Engagement(unit.mission, unit.target or unit.space)
     else:
         space = unit.target or unit.space
         # Cargo violates a neutral only if it gets ashore, which may take a sea battle.

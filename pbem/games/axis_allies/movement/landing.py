@@ -134,7 +134,7 @@ def _homes(play: Play, aircraft: Unit) -> list[str]:
 def _fly_to(play: Play, aircraft: Unit, home: str) -> bool:
     found = flights(play, aircraft, play.moves_left(aircraft))
     route = next((route for _, route in found if route[-1] == home), None)
-    if not route or play.book.veto(hooks.MOVE, play.state, aircraft, route):
+    if not route or play.book.veto(hooks.MOVE, play, aircraft, route):
         return False
     trial = play.fork()
     landed = travel(trial, aircraft, route)

@@ -134,7 +134,7 @@ def _shortfall(play: Play, group: Group, found: int, problems: Sequence[Problem]
 
 def travel(play: Play, unit: Unit, route: Route) -> Unit:
     """Moves a unit along a legal route, with what it carries."""
-    play.book.enforce(hooks.MOVE, play.state, unit, route)
+    play.book.enforce(hooks.MOVE, play, unit, route)
     for rider in play.state.passengers(unit):
         # A power's own fighters take off before their carrier moves (SE-7.8).
         takes_off = rider.owner == unit.owner and not play.is_cargo(rider)

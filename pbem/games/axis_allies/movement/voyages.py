@@ -111,7 +111,7 @@ def _load(play: Play, ship: Unit, leg: forms.Load) -> None:
         _check_room(play, ship, group)
         for unit, _ in choose(play, group, own_units(play, group, leg.space), fresh):
             path = (leg.space, ship.space)
-            play.book.enforce(hooks.MOVE, play.state, unit, path)
+            play.book.enforce(hooks.MOVE, play, unit, path)
             aboard = unit._replace(
                 space=ship.space, aboard=ship.id, path=path, moved_in=play.turn.phase, done=True
             )
@@ -151,7 +151,7 @@ def _unload(play: Play, ship: Unit, leg: forms.Unload) -> None:
             if unit.path and ship.owner != play.power:
                 reason = "Units never board and leave an ally's transport in one turn."
                 raise illegal("allied-transport", reason, "Unload them on your next turn.", "SE-8.9")
-            play.book.enforce(hooks.MOVE, play.state, unit, (ship.space, leg.space))
+            play.book.enforce(hooks.MOVE, play, unit, (ship.space, leg.space))
             bound = unit._replace(mission="landing", target=leg.space, moved_in=play.turn.phase, done=True)
             play.state.update(unit, bound)
             play.moved_by[unit.id] = play.line

@@ -88,7 +88,7 @@ def forecast(battle: Matchup, endings: "Endings", space: str = "") -> Data:
 
 def _side(battle: Matchup, side: Side, units: Sequence[Unit], left: float, ipcs_lost: float) -> Data:
     position, book = battle.position, battle.position.book
-    powers = [power for power in book.powers if any(unit.owner == power for unit in units)]
+    powers = [power for power in book.owners if any(unit.owner == power for unit in units)]
     falling = casualties(position, battle.plan, side, units, battle.plan.space)
     kinds = [victim.kind for _ in units if (victim := falling.hit("any"))]
     runs = [kind for before, kind in pairwise(["", *kinds]) if kind != before]

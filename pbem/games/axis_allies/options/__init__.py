@@ -1,5 +1,13 @@
-"""Optional rules, a module each. Their hooks run in the order of this list."""
+"""Optional rules. Every module here has one, called `rule`, and nothing else need name it."""
 
-from pbem.games.axis_allies.options import low_luck, never_ask, russia_restricted
+from importlib import import_module
+from pkgutil import iter_modules
 
-OPTIONS = (russia_restricted.rule, never_ask.rule, low_luck.rule)
+from pbem.games.axis_allies.rule import Rule
+
+OPTIONS: tuple[Rule, ...] = tuple(
+    sorted(
+        (import_module(f"{__name__}.{module.name}").rule for module in iter_modules(__path__)),
+        key=lambda rule: (rule.rank, rule.name),
+    )
+)

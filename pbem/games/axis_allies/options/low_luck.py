@@ -3,14 +3,19 @@
 from dataclasses import replace
 
 from pbem.games.axis_allies.combat.plan import FirePlan
-from pbem.games.axis_allies.hooks import FIRE_PLAN, Rule
-from pbem.games.axis_allies.state import State
+from pbem.games.axis_allies.hooks import FIRE_PLAN
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rule import Rule
 
-rule = Rule("low-luck", "Combat values are added: each full 6 is a hit, and one die is rolled for the rest")
+rule = Rule(
+    "low-luck",
+    "Combat values are added: each full 6 is a hit, and one die is rolled for the rest",
+    rank=9,  # it pools the volleys that other rules have made
+)
 
 
 @rule.on(FIRE_PLAN)
-def pool_the_fire(plan: FirePlan, state: State) -> FirePlan:
+def pool_the_fire(plan: FirePlan, position: Position) -> FirePlan:
     # Hits can share a pool only if they are alike, so subs, guns and support shots keep their own.
     pooled = [replace(v, pool=f"{v.step.name} {v.targets} {v.first_strike}") for v in plan.volleys]
     # Subs go first, while there are still ships to take their hits.

@@ -1,6 +1,7 @@
 """Never ask: a turn is not held up for its defenders."""
 
-from pbem.games.axis_allies.hooks import ASK_DEFENDERS, Rule
+from pbem.games.axis_allies.hooks import ASK_DEFENDERS
+from pbem.games.axis_allies.rule import Rule
 
 rule = Rule("never-ask", "Defenders are never asked: standing orders and the usual ones settle every defence")
 

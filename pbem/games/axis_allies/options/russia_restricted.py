@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from pbem.games.axis_allies.hooks import PHASES, Rule
+from pbem.games.axis_allies.hooks import PHASES
 from pbem.games.axis_allies.phases import Phase
-from pbem.games.axis_allies.state import State
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rule import Rule
 from pbem.games.reading.problems import Problem
 
 rule = Rule("russia-restricted", "The USSR may not attack on its first turn")
@@ -18,7 +19,7 @@ _RESTRICTED = Problem(
 
 
 @rule.on(PHASES)
-def no_first_attack(phases: tuple[Phase, ...], state: State) -> tuple[Phase, ...]:
-    if (state.round, state.turn.power) != (1, "USSR"):
+def no_first_attack(phases: tuple[Phase, ...], position: Position) -> tuple[Phase, ...]:
+    if (position.state.round, position.power) != (1, "USSR"):
         return phases
     return tuple(replace(phase, barred=_RESTRICTED) if phase.name == "combat" else phase for phase in phases)

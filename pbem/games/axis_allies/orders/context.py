@@ -64,6 +64,7 @@ class Context:
     sorties: tuple[forms.Move, ...] = ()  # the attacks of aircraft
     expecting: str = ""  # "defenders" after a bare "vs"
     indent: int = 0
+    probing: bool = False  # for an order of some rule that the game lacks
     game: str = ""  # as a title names it
     said: tuple[Said, ...] = ()  # by the line in hand
     asides: tuple[str, ...] = ()  # and its sentences that are only chat

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from pbem.games.axis_allies.orders.added import NotInForce
 from pbem.games.axis_allies.orders.context import Block, Context
 from pbem.games.axis_allies.orders.ifs import keep_or_end_condition
 from pbem.games.axis_allies.orders.phrase import Doubt, Doubts, Key
@@ -50,18 +52,33 @@ def hear(before: Context, typed: Line, trying: Mapping[Key, str]) -> Heard:
     if lone := _lone_place(context, terms):
         context.block = lone
         return Heard(line, context, lone_place=True)
+    probe = context.copy()
     try:
         heard = read_line(context, terms, doubts)
     except Refused as refusal:
         if _STARRED.fullmatch(line.text) and any(term.kind == "unknown" for term in terms):
             return Heard(line, _silent(before), chat=True)
-        context.said = ()
-        return Heard(
-            line, context, tuple(problem.on(line) for problem in refusal.problems), tuple(doubts.met)
-        )
-    return (
-        Heard(line, context, doubts=tuple(doubts.met)) if heard else Heard(line, _silent(before), chat=True)
-    )
+        return _refused(line, context, _needs_an_option(probe, terms) or refusal, doubts)
+    if heard:
+        return Heard(line, context, doubts=tuple(doubts.met))
+    if lacking := _needs_an_option(probe, terms):
+        return _refused(line, context, lacking, doubts)
+    return Heard(line, _silent(before), chat=True)
+
+
+def _refused(line: Line, context: Context, refusal: Refused, doubts: Doubts) -> Heard:
+    context.said = ()
+    return Heard(line, context, tuple(problem.on(line) for problem in refusal.problems), tuple(doubts.met))
+
+
+def _needs_an_option(context: Context, terms: Sequence[Term]) -> Refused | None:
+    context.probing = True
+    try:
+        with suppress(Refused):
+            read_line(context, terms, Doubts())
+    except NotInForce as lacking:
+        return lacking.refusal()
+    return None
 
 
 def _silent(before: Context) -> Context:

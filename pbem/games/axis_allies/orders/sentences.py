@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.games.axis_allies.orders import battles, figures, forms, headings, ifs, money, moves
+from pbem.games.axis_allies.orders.added import read_added
 from pbem.games.axis_allies.orders.chat import is_chat
 from pbem.games.axis_allies.orders.clauses import starts_clause
 from pbem.games.axis_allies.orders.columns import EXAMPLE
@@ -50,6 +51,8 @@ def _sentence(context: Context, phrase: Phrase) -> bool:
     if ifs.read_condition(context, phrase):
         headed = True
     headed |= headings.read_phase(context, phrase)
+    if not phrase.done and read_added(context, phrase):
+        return True
     if (headed and phrase.done) or _whole_order(context, phrase) or figures.read_treasury(context, phrase):
         return True
     if not headed and is_chat(context, phrase):

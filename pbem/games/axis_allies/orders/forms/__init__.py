@@ -14,6 +14,7 @@ from pbem.games.axis_allies.orders.forms.clauses import (
 from pbem.games.axis_allies.orders.forms.groups import AIRCRAFT, ALL, EVERYTHING, Force, Group, spell
 from pbem.games.axis_allies.orders.forms.legs import Leg, Load, Sail, Unload
 from pbem.games.axis_allies.orders.forms.orders import (
+    Added,
     Answer,
     Attack,
     Buy,
@@ -38,6 +39,7 @@ __all__ = [
     "AIRCRAFT",
     "ALL",
     "EVERYTHING",
+    "Added",
     "Answer",
     "Ask",
     "Attack",

@@ -186,9 +186,16 @@ class If:
         return f"if {self.space} {'taken' if self.taken else 'not taken'}: {order}"
 
 
+@dataclass(frozen=True, slots=True)
+class Added:
+    """What an optional rule's own orders derive from."""
+
+    phase: ClassVar[str] = ""
+
+
 Form = (
     Research | Buy | Move | Voyage | Raid | Rocket | Land | Place | EndTurn
-    | Attack | Defend | Answer | Undo | Stop | If | Checked
+    | Attack | Defend | Answer | Undo | Stop | If | Checked | Added
 )  # fmt: skip
 
 

@@ -1,0 +1,1 @@
+"""Decisions and standing orders that rules add."""

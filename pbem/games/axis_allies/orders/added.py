@@ -1,0 +1,25 @@
+"""Reading the orders that optional rules add."""
+
+from pbem.games.axis_allies.orders.context import Context
+from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.reading.problems import Refused, illegal
+
+
+def read_added(context: Context, phrase: Phrase) -> bool:
+    book, start, example = context.book, phrase.at, phrase.example
+    for wording in (*book.wordings, *(book.idle_wordings if context.probing else ())):
+        phrase.example = wording.example
+        if wording.read(context, phrase):
+            if wording in book.idle_wordings:
+                raise NotInForce(wording.rule)
+            return True
+        phrase.at, phrase.example = start, example
+    return False
+
+
+class NotInForce(Exception):
+    """The line is an order under a rule that the game lacks."""
+
+    def refusal(self) -> Refused:
+        reason = f"This order needs the option {self}, which this game does not have."
+        return illegal("option-off", reason, "Leave it out. Rules lists the options in force.")
