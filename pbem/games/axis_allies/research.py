@@ -17,6 +17,7 @@ def research(play: Play, order: forms.Research) -> None:
     play.echo(order)
     if not order.dice:
         return
+    play.book.enforce(hooks.RESEARCH, play)
     need_capital(play, "research")
     price, cash = play.book.scenario.research_cost, play.state.cash[play.power]
     if order.dice * price > cash:
