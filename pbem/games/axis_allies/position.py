@@ -7,6 +7,7 @@ from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.scenario import Canal
 from pbem.games.axis_allies.state import State, Turn
 from pbem.games.axis_allies.units import Stats, Unit
+from pbem.games.reading.problems import Problem
 
 
 class Position:
@@ -15,6 +16,10 @@ class Position:
     def __init__(self, book: Rulebook, state: State) -> None:
         self.book = book
         self.state = state
+        # Searches ask some questions so often that an empty hook must not be called.
+        self._hooked = {hook for rule in book.options for hook in rule.handlers}
+        self._delays = hooks.TECHNOLOGIES_IN_EFFECT in self._hooked
+        self.has_barriers = hooks.STEP in self._hooked or hooks.CROSS in self._hooked
 
     @property
     def turn(self) -> Turn:
@@ -29,14 +34,24 @@ class Position:
         powers = self.book.powers
         return (self.state.round - 1) * len(powers) + powers.index(self.power) + 1
 
+    def technologies(self, power: str) -> tuple[str, ...]:
+        """Those that are in effect."""
+        return self.book.value(hooks.TECHNOLOGIES_IN_EFFECT, self.state.tech[power], self, power)
+
     def stats(self, unit: Unit) -> Stats:
-        return self.book.stats(unit.kind, self.state.tech[unit.owner])
+        known = self.technologies(unit.owner) if self._delays else self.state.tech[unit.owner]
+        return self.book.stats(unit.kind, known)
 
     def kind(self, kind: str) -> Stats:
-        return self.book.stats(kind, self.state.tech[self.power])
+        known = self.technologies(self.power) if self._delays else self.state.tech[self.power]
+        return self.book.stats(kind, known)
 
-    def moves_left(self, unit: Unit) -> int:
-        return self.stats(unit).move - unit.spent
+    def moves_left(self, unit: Unit, phase: str = "") -> int:
+        """In this phase, unless another is named."""
+        move = self.stats(unit).move
+        if hooks.RANGE in self._hooked:
+            move = self.book.value(hooks.RANGE, move, self, unit, phase or self.turn.phase)
+        return move - unit.spent
 
     def mine(self, space: str) -> list[Unit]:
         return [unit for unit in self.state.at(space) if unit.owner == self.power]
@@ -47,7 +62,12 @@ class Position:
         return [unit for unit in self.state.at(space) if side[unit.owner] != ours]
 
     def is_cargo(self, unit: Unit) -> bool:
-        return unit.aboard is not None and self.stats(unit).domain == "land"
+        return unit.aboard is not None and self.stats(unit).domain == "land" and unit.space in self.book.sea
+
+    def can_attack(self, kind: str) -> bool:
+        """A gun never does, even under a rule that has it defend."""
+        stats = self.kind(kind)
+        return stats.fights and not (stats.anti_air and not stats.attack)
 
     def attackers(self, space: str) -> list[Unit]:
         return [unit for unit in self.mine(space) if self._fights(unit) and not unit.apart]
@@ -89,6 +109,13 @@ class Position:
 
     def exits(self, unit: Unit, space: str) -> Mapping[str, int]:
         return self.book.value(hooks.BORDERS, self.book.borders[space], self, unit, space)
+
+    def barrier(self, unit: Unit, route: tuple[str, ...]) -> Problem | None:
+        """Why a rule closes the last step of a route, or the space that it is taken from."""
+        if not self.has_barriers:
+            return None
+        crossing = self.book.veto(hooks.CROSS, self, unit, route[-2]) if len(route) > 2 else None
+        return crossing or self.book.veto(hooks.STEP, self, unit, route[-2], route[-1])
 
     def closed_canal(self, power: str, origin: str, destination: str) -> Canal | None:
         canal = self.book.canals.get(frozenset((origin, destination)))

@@ -51,9 +51,7 @@ def _one_voyage(play: Play, order: forms.Move, group: Group) -> int:
     if not ways:
         reason = f"No transport can take {group} from {order.origin} to {order.destination}."
         because = f" {problems[0].reason}" if problems else ""
-        raise illegal(
-            "no-transport", reason + because, "Check that one with room is within 2 zones.", "SE-8.2"
-        )
+        raise illegal("no-transport", reason + because, "Check that one with room is within range.", "SE-8.2")
     # The fullest load first. Of transports that do not differ, one is enough to try.
     unlike = {ship.id for ship, *_ in ranked(play, fleet)}
     options = [way[0] for ship, way in fits.items() if ship in unlike and way in ways]
@@ -89,7 +87,7 @@ def _passages(
     beaches = [order.destination] if order.destination in book.sea else list(book.borders[order.destination])
 
     def reach(start: str, moves: int) -> dict[str, int]:
-        found = spread(play, ship._replace(space=start), moves, lambda _, zone: zone in book.sea)
+        found = spread(play, ship._replace(space=start), moves, lambda _, zone: zone in book.sea, False)
         return {route[-1]: cost for cost, route in found}
 
     # Troops land from the last zone named, if they can.

@@ -9,8 +9,10 @@ from pbem.games.axis_allies.movement.routes import flights, spread
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.units import Unit
 
-Decks = tuple[tuple[int, frozenset[str]], ...]
-"""Each carrier's room, and the zones that would suit the fighters promised to it."""
+Room = tuple[tuple[str, int], ...]
+"""The loads that a deck could still take, and how many of each. See `load_of`."""
+Decks = tuple[tuple[Room, frozenset[str]], ...]
+"""Each carrier's room, and the zones that would suit the aircraft promised to it."""
 
 
 class Berth(NamedTuple):
@@ -29,16 +31,56 @@ def carriers_in(position: Position, zone: str, power: str) -> list[Unit]:
     return sorted(ships, key=lambda ship: (ship.owner != power, not ship.done, -ship.spent))
 
 
+def load_of(position: Position, aircraft: Unit) -> str:
+    """Loads never mix. All that any carrier takes are one load, with no name; each other kind is its own."""
+    return "" if position.stats(aircraft).lands_on_deck else aircraft.kind
+
+
+def _room(position: Position, carrier: Unit, aboard: Sequence[Unit]) -> Room:
+    stats, loads = position.stats(carrier), {load_of(position, unit) for unit in aboard}
+    full = {"": stats.deck, **stats.deck_instead}
+    return tuple(
+        (load, most - len(aboard)) for load, most in full.items() if most > len(aboard) and loads <= {load}
+    )
+
+
+def room_for(position: Position, carrier: Unit, aircraft: Unit, aboard: Sequence[Unit]) -> int:
+    """How many of its like the deck takes, beside those."""
+    return dict(_room(position, carrier, aboard)).get(load_of(position, aircraft), 0)
+
+
+def fits(position: Position, ship: Unit, riders: Sequence[Unit]) -> bool:
+    """Whether it can hold them all at once, be they aircraft or cargo."""
+    if all(position.stats(rider).domain == "air" for rider in riders):
+        return not riders or room_for(position, ship, riders[0], riders[1:]) > 0
+    if position.stats(ship).domain == "air":
+        return len(riders) == 1 and ship.unarmed
+    most = position.stats(ship).carries.get(riders[0].kind, 0)
+    return len({rider.kind for rider in riders}) == 1 and len(riders) <= most
+
+
+def goes_to_sea(position: Position, aircraft: Unit) -> bool:
+    """Whether the carriers of any power on its side are built to take it."""
+    book = position.book
+    return position.stats(aircraft).lands_on_deck or any(
+        aircraft.kind in book.stats(kind, position.technologies(power)).deck_instead
+        for power in book.owners
+        if book.allied(power, aircraft.owner)
+        for kind, stats in book.kinds.items()
+        if stats.deck
+    )
+
+
 def welcomes(position: Position, carrier: Unit, aircraft: Unit) -> bool:
     vetoed = position.book.veto(hooks.LAND, position, aircraft, carrier)
-    return position.stats(aircraft).lands_on_deck and not vetoed
+    return room_for(position, carrier, aircraft, ()) > 0 and not vetoed
 
 
 def seat(position: Position, aircraft: Unit) -> bool:
     """Puts it on a carrier in its zone, if one has room."""
     for carrier in carriers_in(position, aircraft.space, aircraft.owner):
-        room = position.stats(carrier).deck - len(position.state.passengers(carrier))
-        if room > 0 and welcomes(position, carrier, aircraft):
+        room = room_for(position, carrier, aircraft, position.state.passengers(carrier))
+        if room and welcomes(position, carrier, aircraft):
             position.state.update(aircraft, aircraft._replace(aboard=carrier.id))
             return True
     return False
@@ -64,16 +106,20 @@ def tied_to_decks(position: Position, violated: Container[str] = ()) -> list[Uni
         unit
         for unit in own_aircraft(position)
         if not unit.path and unit.space in position.book.sea
+        # One that a rule would not let land where it stands has its place, and competes for no other.
+        if all(
+            welcomes(position, ship, unit) for ship in position.state.at(unit.space) if ship.id == unit.aboard
+        )
         if nearest_airfield(position, unit, violated) is None
     ]
 
 
-def _berths(position: Position) -> Iterator[tuple[Unit, int, frozenset[str]]]:
+def _berths(position: Position) -> Iterator[tuple[Unit, Room, frozenset[str]]]:
     """Each friendly carrier, its room for our fighters, and the zones where it could end the turn."""
     for ship in position.state.units():
         if position.book.kinds[ship.kind].deck and ship in carriers_in(position, ship.space, position.power):
-            staying = sum(u.owner != position.power or u.done for u in position.state.passengers(ship))
-            yield ship, position.stats(ship).deck - staying, frozenset(_stations(position, ship))
+            staying = [u for u in position.state.passengers(ship) if u.owner != position.power or u.done]
+            yield ship, _room(position, ship, staying), frozenset(_stations(position, ship))
 
 
 def _stations(position: Position, carrier: Unit) -> list[str]:
@@ -92,17 +138,22 @@ def _stations(position: Position, carrier: Unit) -> list[str]:
     if contested(carrier.space):
         ships = [unit for unit in position.attackers(carrier.space) if position.stats(unit).domain == "sea"]
         ways_back = [ship.path[-2] for ship in ships if ship.path]
-        return [carrier.space, *(zone for zone in ways_back if not position.is_hostile(zone))]
+        near = position.exits(carrier, carrier.space)
+        return [
+            carrier.space,
+            *(zone for zone in ways_back if zone in near and not position.is_hostile(zone)),
+        ]
     if carrier.moved_in == "combat":
         return [carrier.space]
-    return [route[-1] for _, route in spread(position, carrier, position.moves_left(carrier), may_step)]
+    reach = position.moves_left(carrier, "noncombat")
+    return [route[-1] for _, route in spread(position, carrier, reach, may_step)]
 
 
 def nearest_deck(position: Position, fighter: Unit, violated: Container[str] = ()) -> int | None:
     zones = {
         zone
         for ship, room, zones in _berths(position)
-        if room and welcomes(position, ship, fighter)
+        if load_of(position, fighter) in dict(room) and welcomes(position, ship, fighter)
         for zone in zones
     }
     found = flights(position, fighter, position.moves_left(fighter), violated)
@@ -118,7 +169,7 @@ def deck_plan(position: Position, fighters: Sequence[Unit], violated: Container[
     if not fighters:
         return []
     berths = list(_berths(position))
-    options = []
+    loads, options = [load_of(position, fighter) for fighter in fighters], []
     for fighter in fighters:
         reach = {route[-1] for _, route in flights(position, fighter, position.moves_left(fighter), violated)}
         options.append(
@@ -128,15 +179,16 @@ def deck_plan(position: Position, fighters: Sequence[Unit], violated: Container[
     @cache
     def best(index: int, decks: Decks) -> tuple[tuple[int, int], ...]:
         """Pairs of a fighter's number and a carrier's."""
-        ceiling = min(len(options) - index, sum(room for room, _ in decks))
+        ceiling = min(len(options) - index, sum(max(dict(room).values(), default=0) for room, _ in decks))
         saved: tuple[tuple[int, int], ...] = ()
         tried = set()
         for n, (room, zones) in enumerate(decks if ceiling else ()):
             # Carriers that are alike to every fighter need trying only once.
             likeness = (room, zones, tuple(later[n] for later in options[index:]))
-            if room and (shared := zones & options[index][n]) and likeness not in tried:
+            places = dict(room).get(loads[index], 0)
+            if places and (shared := zones & options[index][n]) and likeness not in tried:
                 tried.add(likeness)
-                taken = (room - 1, shared if room > 1 else frozenset())
+                taken = (((loads[index], places - 1),), shared) if places > 1 else ((), frozenset[str]())
                 others = best(index + 1, (*decks[:n], taken, *decks[n + 1 :]))
                 saved = max(saved, ((index, n), *others), key=len)
                 if len(saved) == ceiling:

@@ -6,6 +6,7 @@ from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.decks import (
     carriers_in,
     deck_plan,
+    goes_to_sea,
     is_airfield,
     most_on_decks,
     nearest_airfield,
@@ -25,7 +26,7 @@ from pbem.games.reading.words import listed
 
 def check_landing_place(play: Play, aircraft: Unit, space: str) -> None:
     """Room on a deck is checked later, with the whole mail."""
-    if space in play.book.sea and not play.stats(aircraft).lands_on_deck:
+    if space in play.book.sea and not goes_to_sea(play, aircraft):
         reason = f"{play.book.plural(aircraft.kind).capitalize()} cannot land at sea."
         raise illegal("no-landing", reason, "Name a territory.", "SE-7.4")
     if space in play.book.land and not is_airfield(play, space):
@@ -104,9 +105,7 @@ def note_decks_owed(play: Play) -> None:
     needy = [
         unit
         for unit in own_aircraft(play)
-        if unit.moved_in == "combat"
-        and play.stats(unit).lands_on_deck
-        and nearest_airfield(play, unit) is None
+        if unit.moved_in == "combat" and goes_to_sea(play, unit) and nearest_airfield(play, unit) is None
     ]
     needy += tied_to_decks(play) if needy else []
     play.turn.need_decks, play.turn.decks_owed = tuple(unit.id for unit in needy), most_on_decks(play, needy)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.by_sea import find_voyages
 from pbem.games.axis_allies.movement.decks import is_airfield, own_aircraft
 from pbem.games.axis_allies.movement.detours import round_the_guns
@@ -60,7 +61,7 @@ def _is_overseas(play: Play, order: forms.Move) -> bool:
     troops = [unit for unit in play.mine(order.origin) if play.stats(unit).domain == "land"]
     if order.via or not troops or order.destination in (order.origin, *play.book.borders[order.origin]):
         return False
-    walks = spread(play, troops[0], ANY_DISTANCE, lambda _, step: step in play.book.land)
+    walks = spread(play, troops[0], ANY_DISTANCE, lambda _, step: step in play.book.land, lawful=False)
     fleet = any(play.stats(unit).carries for unit in play.state.of(play.power))
     return fleet and all(route[-1] != order.destination for _, route in walks)
 
@@ -146,9 +147,7 @@ def land(play: Play, order: forms.Land) -> None:
         )
     for group in order.force:
         if play.kind(group.kind).domain != "air":
-            raise illegal(
-                "no-landing", "A carrier holds fighters and nothing else.", "Check the unit.", "SE-4.1"
-            )
+            raise illegal("no-landing", "Only aircraft land on a carrier.", "Check the unit.", "SE-4.1")
         origins = {order.origin: group.count} if order.origin else _who_lands(play, group, order.zone)
         for origin, count in origins.items():
             for route, force in send(play, (replace(group, count=count),), origin, order.zone, ()).items():
@@ -193,6 +192,8 @@ def _who_lands(play: Play, group: Group, zone: str) -> Counter[str]:
 
 def check_guns(play: Play) -> Iterator[Problem]:
     """Checked when the moves are all made, so that one gun can take another's place."""
+    if play.book.value(hooks.GUNS_STACK, False):
+        return
     guns = [
         unit for unit in play.state.units() if play.book.kinds[unit.kind].anti_air and unit.aboard is None
     ]

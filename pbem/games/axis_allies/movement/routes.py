@@ -20,9 +20,10 @@ def length(position: Position, unit: Unit, route: Route) -> int:
 
 
 def spread(
-    position: Position, unit: Unit, reach: int, may_step: Callable[[str, str], bool]
+    position: Position, unit: Unit, reach: int, may_step: Callable[[str, str], bool], lawful: bool = True
 ) -> Iterator[tuple[int, Route]]:
-    """A shortest route to each space within reach, nearest first."""
+    """A shortest route to each space within reach, nearest first. A lawful one keeps off rules' barriers."""
+    barriers = lawful and position.has_barriers
     frontier: list[tuple[int, Route]] = [(0, (unit.space,))]
     best = {unit.space: 0}
     while frontier:
@@ -35,6 +36,8 @@ def spread(
             continue
         for step, price in position.exits(unit, here).items():
             if cost + price <= reach and cost + price < best.get(step, reach + 1) and may_step(here, step):
+                if barriers and position.barrier(unit, (*route, step)):
+                    continue
                 best[step] = cost + price
                 heappush(frontier, (cost + price, (*route, step)))
 
@@ -48,12 +51,21 @@ def flights(
     )
 
 
+def shot_length(position: Position, launcher: Unit, target: str) -> int:
+    """How far a missile has to fly. It goes as an aircraft would, but over anything."""
+    found = spread(position, launcher, ANY_DISTANCE, lambda *_: True, lawful=False)
+    return next((cost for cost, route in found if route[-1] == target), ANY_DISTANCE)
+
+
 def safest_flight(position: Position, aircraft: Unit, destination: str, reach: int) -> Route:
     """Past the fewest guns, then the shortest. The destination must be within reach."""
     frontier: list[tuple[int, int, Route]] = [(0, 0, (aircraft.space,))]
     cheapest: dict[str, int] = {}
     home = aircraft._replace(space=destination)
-    to_go = {route[-1]: cost for cost, route in flights(position, home, reach, (aircraft.space,))}
+    back = spread(
+        position, home, reach, lambda _, step: step == aircraft.space or not position.is_neutral(step), False
+    )
+    to_go = {route[-1]: cost for cost, route in back}
     while True:
         guns, cost, route = heappop(frontier)
         here = route[-1]
@@ -63,14 +75,17 @@ def safest_flight(position: Position, aircraft: Unit, destination: str, reach: i
             continue
         cheapest[here] = cost
         for step, price in position.exits(aircraft, here).items():
-            if cost + price + to_go.get(step, ANY_DISTANCE) <= reach:
-                heappush(frontier, (guns + bool(position.enemy_gun(step)), cost + price, (*route, step)))
+            onward = (*route, step)
+            if cost + price + to_go.get(step, ANY_DISTANCE) <= reach and not position.barrier(
+                aircraft, onward
+            ):
+                heappush(frontier, (guns + bool(position.enemy_gun(step)), cost + price, onward))
 
 
 def routes(position: Position, unit: Unit, destination: str, via: tuple[str, ...]) -> list[Route]:
     """The legal routes that fit the order, best first. Raises Refused if there is none."""
     if via or destination in position.exits(unit, unit.space):
-        route = (unit.space, *via, destination)
+        route = _with_free_steps(position, unit, (unit.space, *via, destination))
         _check(position, unit, route)
         return [route]
     if destination == unit.space:
@@ -85,9 +100,25 @@ def routes(position: Position, unit: Unit, destination: str, via: tuple[str, ...
         # A way through friendly land comes before a blitz that nobody asked for.
         return sorted(
             (route for route in legal if length(position, unit, route) == shortest),
-            key=lambda route: (sum(not position.is_friendly(space) for space in route[1:-1]), route),
+            key=lambda route: (
+                sum(not position.is_friendly(space) for space in route[1:-1]),
+                len(route),
+                route,
+            ),
         )
     raise _why_not(position, unit, destination)
+
+
+def _with_free_steps(position: Position, unit: Unit, named: Route) -> Route:
+    """Spaces that cost nothing to pass between count as one, so a player need name only one of them."""
+    route = [named[0]]
+    for origin, step in pairwise(named):
+        exits = position.exits(unit, origin)
+        if step not in exits:
+            prices = {via: (exits[via], position.exits(unit, via).get(step)) for via in exits}
+            route += [via for via, both in prices.items() if 0 in both and None not in both][:1]
+        route.append(step)
+    return tuple(route)
 
 
 def _marches(position: Position, unit: Unit, route: Route, destination: str) -> Iterator[Route]:
@@ -109,7 +140,7 @@ def _why_not(position: Position, unit: Unit, destination: str) -> Refused:
     """Explains by what stops the unit on the shortest way that its terrain allows."""
     if not _terrain_suits(position, unit, destination):
         return Refused([_wrong_terrain(position, unit, destination)])
-    ways = spread(position, unit, ANY_DISTANCE, lambda _, step: _terrain_suits(position, unit, step))
+    ways = spread(position, unit, ANY_DISTANCE, lambda _, step: _terrain_suits(position, unit, step), False)
     route = next((route for _, route in ways if route[-1] == destination), None)
     if route is None:
         by_land = position.stats(unit).domain == "land"
@@ -139,6 +170,9 @@ def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
             return _wrong_terrain(position, unit, space)
     if (needed := length(position, unit, route)) > position.moves_left(unit):
         return _out_of_range(position, unit, route, needed)
+    for end in range(2, len(route) + 1) if position.has_barriers else ():
+        if problem := position.barrier(unit, route[:end]):
+            return problem
     domain = position.stats(unit).domain
     if domain == "sea":
         for origin, step in pairwise(route):
@@ -150,7 +184,7 @@ def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
         return next(filter(None, (_not_in_peace(position, unit, space) for space in route[1:])), None)
     if domain == "air":
         return None
-    if not position.stats(unit).fights and not all(position.is_friendly(space) for space in route[1:]):
+    if not position.can_attack(unit.kind) and not all(position.is_friendly(space) for space in route[1:]):
         reason = f"{position.book.plural(unit.kind)} never enter enemy or neutral ground."
         return Problem(
             "gun-attack", reason, "Move it under Noncombat:, once the territory is yours.", "SE-5.6"
@@ -171,7 +205,7 @@ def _wrong_terrain(position: Position, unit: Unit, space: str) -> Problem:
 def _out_of_range(position: Position, unit: Unit, route: Route, needed: int) -> Problem:
     left, stats = position.moves_left(unit), position.stats(unit)
     which = f"this {position.book.label(unit.kind)} has {counted(left, 'move')} left"
-    can = which if unit.spent else f"{position.book.plural(unit.kind)} can move {stats.move}"
+    can = which if unit.spent else f"{position.book.plural(unit.kind)} can move {left}"
     way = f" via {', '.join(route[1:-1])}" if 2 < len(route) < 10 else ""
     reason = f"Going from {route[0]} to {route[-1]}{way} takes {counted(needed, 'move')}, and {can}."
     fix = "Choose a nearer space." if left else "Leave it where it is."

@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from pbem.games.axis_allies.movement.forces import counted_out
 from pbem.games.axis_allies.movement.moves import send
-from pbem.games.axis_allies.movement.routes import (
-    spread,
-)
+from pbem.games.axis_allies.movement.routes import shot_length
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.reading.problems import illegal
@@ -42,7 +40,7 @@ def rocket(play: Play, order: forms.Rocket) -> None:
         raise illegal("no-rockets", f"{play.power} has not developed rockets.", "Leave this out.", "SE-13.4")
     if any(unit.mission == "rocket" for unit in play.state.units()):
         raise illegal("second-rocket", "A power fires one rocket a turn.", "Choose one.", "SE-13.4")
-    if all(route[-1] != order.target for _, route in spread(play, gun, reach, lambda *_: True)):
+    if shot_length(play, gun, order.target) > reach:
         reason = f"{order.target} is more than {reach} spaces from {order.origin}."
         raise illegal("out-of-range", reason, "Choose a nearer complex.", "SE-13.4")
     play.state.update(gun, gun._replace(mission="rocket", target=order.target, done=True))

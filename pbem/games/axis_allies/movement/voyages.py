@@ -64,13 +64,16 @@ def _holds(play: Play, ship: Unit, force: Force) -> bool:
 def sail(play: Play, ship: Unit, legs: Sequence[forms.Leg], sailed: list[forms.Leg]) -> None:
     """Adds each leg to `sailed` as it is carried out."""
     # In noncombat movement a later line may put the rest of the load ashore (SE-8.6).
-    unloading_still = ship.moved_in == "noncombat" and all(isinstance(leg, forms.Unload) for leg in legs)
-    if not unloading_still:
+    may_unload = play.book.value(hooks.MAY_UNLOAD, ship.moved_in == "noncombat", play, ship)
+    if not (may_unload and all(isinstance(leg, forms.Unload) for leg in legs)):
         check_free(play, ship)
     for leg in legs:
         if ship.done and not isinstance(leg, forms.Unload):
             rule = "SE-8.2" if isinstance(leg, forms.Sail) else "SE-8.5"
             raise illegal("after-unloading", "Unloading ends a transport's turn.", "Unload last.", rule)
+        if not isinstance(leg, forms.Sail) and (zone := _same_waters(play, ship, leg.space)):
+            ship = travel(play, ship, routes(play, ship, zone, ())[0])
+            sailed.append(forms.Sail(zone))
         if isinstance(leg, forms.Load):
             _load(play, ship, leg)
             ship = play.state.update(ship, ship._replace(moved_in=play.turn.phase))
@@ -84,6 +87,16 @@ def sail(play: Play, ship: Unit, legs: Sequence[forms.Leg], sailed: list[forms.L
             route = play.picks.among(routes(play, ship, leg.space, leg.via))
             ship, leg = travel(play, ship, route), replace(leg, via=route[1:-1])
         sailed.append(leg)
+
+
+def _same_waters(play: Play, ship: Unit, territory: str) -> str:
+    """A zone on that coast which the ship need not be told to sail to, since the step is free."""
+    coast = play.book.borders[territory] if territory in play.book.land else {}
+    if ship.space in coast or ship.done or ship.owner != play.power:
+        return ""
+    return next(
+        (zone for zone, cost in play.exits(ship, ship.space).items() if not cost and zone in coast), ""
+    )
 
 
 def _check_coast(play: Play, ship: Unit, territory: str) -> None:
@@ -141,7 +154,7 @@ def _unload(play: Play, ship: Unit, leg: forms.Unload) -> None:
         if len(cargo) < group.count:
             reason = f"That transport has {play.book.some(len(cargo), group.kind)} of yours to unload."
             raise illegal("no-units", reason, "Load them first, or unload fewer.", "SE-8.2")
-        if assault and not play.kind(group.kind).fights:
+        if assault and not play.can_attack(group.kind):
             raise illegal(
                 "gun-attack", "An AA gun never joins a landing.", "Unload it under Noncombat:.", "SE-5.6"
             )
@@ -151,6 +164,7 @@ def _unload(play: Play, ship: Unit, leg: forms.Unload) -> None:
             if unit.path and ship.owner != play.power:
                 reason = "Units never board and leave an ally's transport in one turn."
                 raise illegal("allied-transport", reason, "Unload them on your next turn.", "SE-8.9")
+            play.book.enforce(hooks.STEP, play, unit, ship.space, leg.space)
             play.book.enforce(hooks.MOVE, play, unit, (ship.space, leg.space))
             bound = unit._replace(mission="landing", target=leg.space, moved_in=play.turn.phase, done=True)
             play.state.update(unit, bound)
