@@ -1,49 +1,119 @@
 """Weapons development (SE-3.1 to SE-3.4)."""
 
+from collections.abc import Callable
+
 from pbem.dice.source import Purpose
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.economy import need_capital
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.state import Engagement
+from pbem.games.axis_allies.technologies import HOPED_FOR
 from pbem.games.reading.problems import illegal
 
 BREAKTHROUGH = 6
 
 
 def research(play: Play, order: forms.Research) -> None:
-    if play.turn.agenda:
+    buy_dice(play, order, Engagement("research", dice=order.dice))
+
+
+def buy_dice(play: Play, order: forms.Form, attempt: Engagement) -> None:
+    if any(other.kind == attempt.kind for other in play.turn.agenda):
         raise illegal("research-twice", "Research dice are all bought at once.", "Use one line.", "SE-3.1")
     play.echo(order)
-    if not order.dice:
+    if not attempt.dice:
         return
     play.book.enforce(hooks.RESEARCH, play)
     need_capital(play, "research")
     price, cash = play.book.scenario.research_cost, play.state.cash[play.power]
-    if order.dice * price > cash:
-        reason = f"That research costs {order.dice * price} IPCs, and {play.power} has {cash}."
+    if (cost := attempt.dice * price) > cash:
+        reason = f"That research costs {cost} IPCs, and {play.power} has {cash}."
         raise illegal("cannot-afford", reason, f"Each die costs {price}: roll fewer.", "SE-3.1")
-    play.credit(play.power, -order.dice * price, "research")
-    play.turn.researched = order.dice * price
-    play.turn.agenda = (Engagement("research", dice=order.dice),)
+    play.credit(play.power, -cost, "research")
+    play.turn.researched += cost
+    play.turn.agenda += (attempt,)
 
 
 def roll_research(play: Play, attempt: Engagement) -> None:
-    power = play.power
-    table = play.book.value(hooks.RESEARCH_TABLE, play.book.scenario.research, power)
-    roll = play.roll(Purpose("research", side="attacker", power=power), attempt.dice)
+    roll_dice(play, attempt, _roll_on_the_table)
+
+
+def roll_dice(play: Play, attempt: Engagement, follow_up: Callable[[Play], None]) -> None:
+    """Each breakthrough is followed up in turn. The roll and its event are named for the attempt."""
+    roll = play.roll(Purpose(attempt.kind, side="attacker", power=play.power), attempt.dice)
     breakthroughs = roll.faces.count(BREAKTHROUGH)
-    play.report("research", power=power, roll=roll.number, breakthroughs=breakthroughs)
+    play.report(attempt.kind, power=play.power, roll=roll.number, breakthroughs=breakthroughs)
     for _ in range(breakthroughs):
-        known = play.state.tech[power]
-        while play.state.tech[power] == known and not set(table) <= set(known):
-            roll = play.roll(Purpose("technology", side="attacker", power=power), 1)
-            name = table[roll.faces[0] - 1]
-            play.report("technology", power=power, roll=roll.number, name=name, new=name not in known)
-            if name not in known:
-                discover(play, name)
+        follow_up(play)
+    play.book.react(hooks.RESEARCHED, play, breakthroughs)
+
+
+def table_of(book: Rulebook, power: str) -> tuple[str, ...]:
+    return book.value(hooks.RESEARCH_TABLE, book.scenario.research, power)
+
+
+def dice_for(table: tuple[str, ...]) -> int:
+    return len(table) // 5
+
+
+def _roll_on_the_table(play: Play) -> None:
+    power, table = play.power, table_of(play.book, play.power)
+    dice = dice_for(table)
+    while any(_outcome(play, row) is not None for row in table):
+        roll = play.roll(Purpose("technology", side="attacker", power=power), dice)
+        row = table[sum(roll.faces) - dice]
+        found = _outcome(play, row)
+        wasted = {"wasted": True} if found == "" else {}
+        play.report("technology", power=power, roll=roll.number, name=found or row, new=bool(found), **wasted)
+        if found:
+            discover(play, found)
+        if found is not None:
+            return
+
+
+def _outcome(position: Position, row: str) -> str | None:
+    known = row in developed(position, position.power)
+    return position.book.value(hooks.REPEAT, None, position, row) if known else row
 
 
 def discover(play: Play, technology: str) -> None:
-    play.state.tech[play.power] += (technology,)
     play.turn.discovered += (technology,)
+    if play.book.value(hooks.WORKS_AT_ONCE, True):
+        play.state.tech[play.power] += (technology,)
+
+
+def awaited(position: Position) -> tuple[str, ...]:
+    """What the power on turn has discovered, and cannot use yet."""
+    working = position.state.tech[position.power]
+    return tuple(name for name in position.turn.discovered if name not in working)
+
+
+def developed(position: Position, power: str) -> tuple[str, ...]:
+    """Working or not. One whose option has been turned off is kept, but is not among them."""
+    names = position.state.tech[power] + (awaited(position) if power == position.power else ())
+    return tuple(name for name in names if name in position.book.technologies)
+
+
+def listing(position: Position, power: str, upgrades: bool = False) -> list[str]:
+    """The technologies proper, or the upgrades."""
+    known = position.book.technologies
+    return [name for name in developed(position, power) if known[name].upgrade == upgrades]
+
+
+def suppose_breakthroughs(play: Play, attempt: Engagement) -> None:
+    """For a rehearsal: the power has all that the dice might find, and pays nothing more for it."""
+    table = table_of(play.book, play.power) if attempt.kind == "research" else ()
+    for name in play.book.value(hooks.HOPES, table, play, attempt):
+        if name not in developed(play, play.power):
+            discover(play, name + HOPED_FOR * bool(play.book.technologies[name].surcharge))
+
+
+def prices_in_doubt(position: Position) -> bool:
+    """In a rehearsal: whether the dice could give figures other than those with no luck and with all."""
+    book, found = position.book, position.turn.discovered
+    usual = [book.stats(kind, ()).cost for kind in book.kinds]
+    cuts = [name for name in found if [book.stats(kind, (name,)).cost for kind in book.kinds] != usual]
+    return len(cuts) > 1 or any(name.endswith(HOPED_FOR) for name in found)

@@ -6,7 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.rule import Reaction, Rule, Value, Veto
 from pbem.games.axis_allies.scenario import Scenario
-from pbem.games.axis_allies.technologies import TECHNOLOGIES
+from pbem.games.axis_allies.technologies import HOPED_FOR, TECHNOLOGIES
 from pbem.games.axis_allies.units import Stats, Tally
 from pbem.games.protocol import BadSetup
 from pbem.games.reading.names import Names
@@ -28,11 +28,8 @@ class Rulebook:
         """`options` are the rules in force, and `known` all that there are."""
         self.scenario = scenario
         self.options = tuple(options)
-        self.technologies = {rule.name: rule for rule in TECHNOLOGIES}
-        if unknown := set(scenario.research) - set(self.technologies):
-            raise BadSetup(f"The research table names {min(unknown)}, which is not a technology.")
         self._handlers: dict[object, list[Callable[..., Any]]] = {}
-        for rule in (*TECHNOLOGIES, *options):
+        for rule in options:
             for hook, handlers in rule.handlers.items():
                 self._handlers.setdefault(hook, []).extend(handlers)
         self.numbers = {rule.name: rule.number for rule in known if rule.number is not None} | dict(
@@ -61,10 +58,16 @@ class Rulebook:
         self.side = {power.name: power.side for power in scenario.powers}
         self.capital = {power.name: power.capital for power in scenario.powers}
         self.kinds = dict(self.value(hooks.UNIT_KINDS, scenario.units))
+        usual = {technology.name: technology for technology in TECHNOLOGIES}
+        self.technologies = dict(self.value(hooks.TECHNOLOGIES, usual, self.kinds))
+        if unknown := set(scenario.research) - set(usual):
+            raise BadSetup(f"The research table names {min(unknown)}, which is not a technology.")
 
         self.space_names = Names({name: space.aliases for name, space in scenario.spaces.items()})
         self.power_names = Names({power.name: power.aliases for power in scenario.powers})
-        self.technology_names = Names({name: [rule.title] for name, rule in self.technologies.items()})
+        self.technology_names = Names(
+            {name: [each.title, *each.aliases] for name, each in self.technologies.items()}
+        )
         self.kind_names = Names({kind: self._spellings(kind) for kind in self.kinds})
 
     def value(self, hook: Value[T, P], value: T, /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -88,8 +91,25 @@ class Rulebook:
     def stats(self, kind: str, technologies: tuple[str, ...]) -> Stats:
         key = (kind, technologies)
         if key not in self._stats:
-            self._stats[key] = self.value(hooks.UNIT_STATS, self.kinds[kind], kind, technologies)
+            improved = self._improved(kind, self.with_lower_levels(technologies))
+            self._stats[key] = self.value(hooks.UNIT_STATS, improved, kind, technologies)
         return self._stats[key]
+
+    def _improved(self, kind: str, known: tuple[str, ...]) -> Stats:
+        stats = self.kinds[kind]
+        for name, technology in self.technologies.items():
+            if name in known or name + HOPED_FOR in known:
+                better = technology.improve(stats, kind)
+                dearer = name in known and better != stats
+                stats = better.but(cost=better.cost + technology.surcharge) if dearer else better
+        return stats
+
+    def with_lower_levels(self, technologies: Iterable[str]) -> tuple[str, ...]:
+        levels = (
+            (self.technologies[name].needs if name in self.technologies else "", name)
+            for name in technologies
+        )
+        return tuple(dict.fromkeys(name for pair in levels for name in pair if name))
 
     def as_chosen(self, rule: Rule) -> str:
         return f"{rule.name}={self.numbers[rule.name]}" if rule.name in self.numbers else rule.name

@@ -8,13 +8,13 @@ from pbem.games.axis_allies.phases import phase_number, phases
 from pbem.games.axis_allies.position import Position
 from pbem.games.protocol import ANY_TURN, Stakes
 
-_ROLLING = ("research", "combat")
-
 
 def stakes(position: Position, orders: Iterable[tuple[str, forms.Form]]) -> Stakes:
     """An order for a later phase settles the earlier ones too: not to attack is a choice."""
     found: Stakes = {}
     names = [phase.name for phase in phases(position)]
+    # What comes before research can change what its dice find.
+    rolling = (*names[: names.index("research") + 1], "combat")
     turn, start = position.turn_number, phase_number(position)
     asked = position.turn.question
     for seat, form in orders:
@@ -28,7 +28,7 @@ def stakes(position: Position, orders: Iterable[tuple[str, forms.Form]]) -> Stak
         elif isinstance(form, forms.Defend):
             found.setdefault((ANY_TURN, f"defence of {seat}"), []).append(text)
         elif form.phase:
-            for name in (name for name in names[start : names.index(form.phase) + 1] if name in _ROLLING):
+            for name in (name for name in names[start : names.index(form.phase) + 1] if name in rolling):
                 found.setdefault((turn, name), [])
             idle = isinstance(form, forms.Checked) or form in (
                 forms.Research(0),

@@ -1,55 +1,68 @@
-"""The six technologies (SE-3.5 to SE-3.10). Each is a rule that binds only the powers that have it."""
+"""The six technologies (SE-3.5 to SE-3.10), and what rules make others of."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
-from pbem.games.axis_allies.hooks import UNIT_STATS
-from pbem.games.axis_allies.rule import Rule
 from pbem.games.axis_allies.units import Stats
 
+Improvement = Callable[[Stats, str], Stats]
+"""Is given a unit's stats and its kind."""
 
-def _technology(name: str, summary: str, improve: Callable[[Stats, str], Stats]) -> Rule:
-    rule = Rule(name, summary)
 
-    @rule.on(UNIT_STATS)
-    def if_known(stats: Stats, kind: str, known: tuple[str, ...]) -> Stats:
-        return improve(stats, kind) if name in known else stats
+@dataclass(frozen=True)
+class Technology:
+    """It improves the units of the powers that have it."""
 
-    return rule
+    name: str
+    summary: str  # starts with the name that the rules give it
+    improve: Improvement
+    needs: str = ""  # the level below, which comes with it
+    upgrade: bool = False  # it is listed apart from the technologies proper
+    surcharge: int = 0  # on the price of each unit that it improves
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.summary.partition(":")[0]
+
+
+def adding(wanted: str, **amounts: int) -> Improvement:
+    """To the figures of one kind of unit or one domain. Improvements add up."""
+
+    def improve(unit: Stats, kind: str) -> Stats:
+        if wanted not in (kind, unit.domain):
+            return unit
+        return unit.but(**{name: getattr(unit, name) + amount for name, amount in amounts.items()})
+
+    return improve
+
+
+def granting(wanted: str, **abilities: Any) -> Improvement:
+    """To one kind of unit or one domain."""
+    return lambda unit, kind: unit.but(**abilities) if wanted in (kind, unit.domain) else unit
 
 
 TECHNOLOGIES = (
-    _technology(
-        "jets",
-        "Jet Power: fighters defend on 5",
-        lambda unit, kind: unit.but(defence=unit.defence + 1) if kind == "fighter" else unit,
-    ),
-    _technology(
+    Technology("jets", "Jet Power: fighters defend on 5", adding("fighter", defence=1)),
+    Technology(
         "rockets",
         "Rockets: once a turn an AA gun can strike a complex 3 spaces away",
         lambda unit, kind: unit.but(rocket_range=unit.rocket_range + 3) if unit.anti_air else unit,
     ),
-    _technology(
-        "super-subs",
-        "Super Submarines: submarines attack on 3",
-        lambda unit, kind: unit.but(attack=unit.attack + 1) if kind == "submarine" else unit,
-    ),
-    _technology(
-        "long-range",
-        "Long Range Aircraft: fighters move 6 and bombers 8",
-        lambda unit, kind: unit.but(move=unit.move + 2) if unit.domain == "air" else unit,
-    ),
-    _technology(
+    Technology("super-subs", "Super Submarines: submarines attack on 3", adding("submarine", attack=1)),
+    Technology("long-range", "Long Range Aircraft: fighters move 6 and bombers 8", adding("air", move=2)),
+    Technology(
         "industrial",
         "Industrial Technology: every unit costs 1 less",
         lambda unit, kind: unit.but(cost=max(unit.cost - 1, 0)),
     ),
-    _technology(
+    Technology(
         "heavy-bombers",
         "Heavy Bombers: an attacking bomber rolls three dice",
-        lambda unit, kind: (
-            unit.but(attack_dice=unit.attack_dice + 2, raid_dice=unit.raid_dice + 2)
-            if kind == "bomber"
-            else unit
-        ),
+        adding("bomber", attack_dice=2, raid_dice=2),
     ),
 )
+
+HOPED_FOR = "?"
+"""After a name in a rehearsal: the power has the technology's benefit, and not its surcharge."""

@@ -1,6 +1,6 @@
 """One step of the game: a mail's orders carried out, with the dice that they lead to."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from pbem.games.axis_allies.agenda import Onlooker, settle, suppose_success
 from pbem.games.axis_allies.checks import check_treasury
@@ -10,9 +10,10 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.writer import write_orders
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.research import prices_in_doubt
 from pbem.games.axis_allies.stretch import best_stretch
 from pbem.games.protocol import Event, HandBack
-from pbem.games.reading.problems import Problem, Refused, worth_telling
+from pbem.games.reading.problems import Line, Problem, Refused, worth_telling
 
 
 def run(play: Play, new: Sequence[Given]) -> list[HandBack]:
@@ -70,9 +71,10 @@ def rehearse(
             # What the next power can do depends on too much.
             play.queue = this_turn(play.queue)
             trail.append(Position(play.book, play.state.copy()))
+        figures = {order.line for order, form in play.queue if isinstance(form, forms.Cash)}
         stretch = best_stretch(play)
         found = [problem for problem in stretch.problems if problem.line in lines]
-        problems += [p for p in found if not (hopeful and lucky and _may_mend(play, p))]
+        problems += [p for p in found if not (hopeful and lucky and _may_mend(play, p, figures))]
         if lucky and any(problem.code == "cannot-afford" for problem in stretch.problems):
             return problems
         play.adopt(stretch.play)
@@ -86,8 +88,10 @@ def _first_turn(orders: Sequence[Given]) -> Sequence[Given]:
     return orders[: next((n for n in range(ended, len(orders)) if orders[n].form.phase), len(orders))]
 
 
-def _may_mend(play: Play, problem: Problem) -> bool:
-    """Whether losses or a retreat could take it away, so that success at everything is not its best case."""
+def _may_mend(play: Play, problem: Problem, figures: Container[Line | None]) -> bool:
+    """Whether other dice could take it away, so that success at everything is not its best case."""
+    if problem.code == "check-failed":
+        return problem.line in figures and prices_in_doubt(play)
     if problem.code == "no-deck":
         return any(unit.fought and play.stats(unit).deck for unit in play.state.units())
     return problem.code in ("cannot-afford", "would-crash", "carrier-must-come")

@@ -5,10 +5,13 @@ from collections import Counter
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.decisions import open_decisions
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.research import awaited, developed, dice_for, listing, table_of
 from pbem.games.axis_allies.setup import strays
 from pbem.games.axis_allies.units import tally
 from pbem.games.axis_allies.victory import held, side_income
 from pbem.games.protocol import Data
+
+FIGURES = ("cost", "move", "attack", "defence")
 
 
 def waiting_for(position: Position) -> list[str]:
@@ -17,13 +20,15 @@ def waiting_for(position: Position) -> list[str]:
 
 def summary(position: Position) -> Data:
     state = position.state
+    upgrades = {power: names for power in state.tech if (names := listing(position, power, upgrades=True))}
     return {
         "round": state.round,
         "turn": position.power,
         "waiting_for": waiting_for(position),
         "winner": state.winner or None,
         "cash": dict(state.cash),
-        "tech": {power: list(names) for power, names in state.tech.items()},
+        "tech": {power: listing(position, power) for power in state.tech},
+        **({"upgrades": upgrades} if upgrades else {}),
         "owners": dict(sorted(state.owners.items())),
         "units": {space: tally(state.at(space)) for space in sorted(state.stacks)},
     }
@@ -46,7 +51,9 @@ def view(position: Position) -> Data:
         "examples": [wording.example for wording in book.wordings],
         "to_place": book.describe(position.turn.bought),
         "options": {book.as_chosen(rule): rule.summary for rule in book.options},
-        "technologies": {name: rule.summary for name, rule in book.technologies.items()},
+        "technologies": {name: each.summary for name, each in book.technologies.items()},
+        "research": _tables(position),
+        "awaited": list(awaited(position)),
         "kinds": {kind: _kind(position, kind) for kind in book.kinds},
         "troops": [kind for kind, stats in book.kinds.items() if stats.domain == "land"],
         "territories": {name: list(book.borders[name]) for name in book.land},
@@ -67,12 +74,46 @@ def view(position: Position) -> Data:
 
 def _kind(position: Position, kind: str) -> Data:
     book = position.book
-    figures = book.kinds[kind].model_dump(include={"cost", "move", "attack", "defence"})
+    figures = book.kinds[kind].model_dump(include=set(FIGURES))
     return figures | {"label": book.label(kind), "plural": book.plural(kind)}
+
+
+def _tables(position: Position) -> list[Data]:
+    """Each research table in use, with the rolls that give each technology. None if research is barred."""
+    book = position.book
+    users: dict[tuple[str, ...], list[str]] = {}
+    for power in () if book.veto(hooks.RESEARCH, position) else book.powers:
+        users.setdefault(table_of(book, power), []).append(power)
+    return [
+        {
+            "powers": powers,
+            "dice": dice_for(table),
+            "rolls": {
+                name: [roll for roll, row in enumerate(table, dice_for(table)) if row == name]
+                for name in book.technologies
+                if name in table
+            },
+        }
+        for table, powers in users.items()
+    ]
+
+
+def _improved(position: Position, power: str) -> Data:
+    """By kind, the figures in which a power's units differ from everyone's."""
+    book, changes = position.book, {}
+    for kind in book.kinds if position.state.tech[power] else ():
+        usual, own = book.stats(kind, ()), book.stats(kind, position.state.tech[power])
+        changes[kind] = {
+            name: getattr(own, name) for name in FIGURES if getattr(own, name) != getattr(usual, name)
+        }
+    return {kind: figures for kind, figures in changes.items() if figures}
 
 
 def _power(position: Position, power: str) -> Data:
     book, state = position.book, position.state
+    # Upgrades are paid for unit by unit, so they add to an army's worth. A cut in prices takes nothing off.
+    upgrades = tuple(listing(position, power, upgrades=True))
+    army = (book.stats(unit.kind, upgrades) for unit in state.of(power))
     return {
         "name": power,
         "seated": power in book.powers,
@@ -80,8 +121,9 @@ def _power(position: Position, power: str) -> Data:
         "capital": book.capital[power],
         "cash": state.cash[power],
         "income": position.income(power),
-        "army": sum(stats.cost for unit in state.of(power) if not (stats := book.kinds[unit.kind]).produces),
-        "tech": list(state.tech[power]),
+        "army": sum(stats.cost for stats in army if not stats.produces),
+        "tech": list(developed(position, power)),
+        "improved": _improved(position, power),
         "territories": [
             {"name": name, "value": book.land[name].value, "units": _stack(position, name, power)}
             for name, owner in sorted(state.owners.items())

@@ -3,6 +3,7 @@
 import re
 
 from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.research import developed
 from pbem.games.reading.problems import illegal
 from pbem.games.reading.words import listed
 
@@ -18,7 +19,7 @@ _TECH = r"(?: tech| technology| technologies)"
 _TECHNOLOGY = (
     rf"(?P<verb>set) (?P<power>.+?)(?:'s)?{_TECH} to (?P<names>.+)",
     rf"(?P<verb>give|add|remove|take)(?: the)?{_TECH}? (?P<names>.+?){_TECH}? (?:to|from) (?P<power>.+)",
-    rf"(?P<verb>give) (?P<power>.+?)(?: the)?{_TECH}? (?P<names>\D+)",
+    rf"(?P<verb>give) (?P<power>.+?)(?: the)?{_TECH}? (?P<names>\D(?:\D|(?<=[a-z] )\d\b|(?<=- )\d\b)*)",
 )
 
 
@@ -65,15 +66,25 @@ def edit_technology(play: Play, words: str) -> str:
 
 
 def _set_technology(play: Play, power: str, verb: str, names: list[str]) -> str:
-    has = play.state.tech[power]
+    has = developed(play, power)
     if verb in ("remove", "take"):
         if lacking := [name for name in names if name not in has]:
             raise illegal("no-such-technology", f"{power} does not have {lacking[0]}.", "Leave this out.")
-        play.state.tech[power] = tuple(name for name in has if name not in names)
+        names += [name for name in has if play.book.technologies[name].needs in names and name not in names]
+        _take_away(play, power, names)
         return f"Remove {', '.join(names)} from {power}"
-    play.state.tech[power] = tuple(dict.fromkeys([*(has if verb != "set" else ()), *names]))
+    if verb == "set":
+        _take_away(play, power, [name for name in has if name not in names])
+    kept = play.state.tech[power] if verb != "set" else ()
+    play.state.tech[power] = play.book.with_lower_levels([*kept, *names])
     return (
         f"Set {power} technology to {', '.join(names) or 'none'}"
         if verb == "set"
         else f"Give {', '.join(names)} to {power}"
     )
+
+
+def _take_away(play: Play, power: str, names: list[str]) -> None:
+    play.state.tech[power] = tuple(name for name in play.state.tech[power] if name not in names)
+    if power == play.power:
+        play.turn.discovered = tuple(name for name in play.turn.discovered if name not in names)
