@@ -64,11 +64,6 @@ class Position:
     def is_cargo(self, unit: Unit) -> bool:
         return unit.aboard is not None and self.stats(unit).domain == "land" and unit.space in self.book.sea
 
-    def can_attack(self, kind: str) -> bool:
-        """A gun never does, even under a rule that has it defend."""
-        stats = self.kind(kind)
-        return stats.fights and not (stats.anti_air and not stats.attack)
-
     def attackers(self, space: str) -> list[Unit]:
         return [unit for unit in self.mine(space) if self._fights(unit) and not unit.apart]
 

@@ -1,6 +1,6 @@
 """Room on carriers, and where aircraft could still come down (SE-7)."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.routes import flights, spread
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.units import Unit
+from pbem.games.reading.problems import Problem
 
 Room = tuple[tuple[str, int], ...]
 """The loads that a deck could still take, and how many of each. See `load_of`."""
@@ -74,6 +75,17 @@ def goes_to_sea(position: Position, aircraft: Unit) -> bool:
 def welcomes(position: Position, carrier: Unit, aircraft: Unit) -> bool:
     vetoed = position.book.veto(hooks.LAND, position, aircraft, carrier)
     return room_for(position, carrier, aircraft, ()) > 0 and not vetoed
+
+
+def turned_away(position: Position, aircraft: Unit, zones: Iterable[str]) -> Problem | None:
+    """Why a rule keeps it off a carrier there that has room for it."""
+    reasons = (
+        position.book.veto(hooks.LAND, position, aircraft, carrier)
+        for zone in zones
+        for carrier in carriers_in(position, zone, aircraft.owner)
+        if room_for(position, carrier, aircraft, position.state.passengers(carrier))
+    )
+    return next(filter(None, reasons), None)
 
 
 def seat(position: Position, aircraft: Unit) -> bool:

@@ -4,8 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.movement.decks import deck_plan, most_on_decks, nearest_airfield, tied_to_decks
+from pbem.games.axis_allies.movement.decks import (
+    deck_plan,
+    most_on_decks,
+    nearest_airfield,
+    tied_to_decks,
+    turned_away,
+)
 from pbem.games.axis_allies.movement.moves import check_guns
+from pbem.games.axis_allies.movement.routes import flights
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.state import Engagement
@@ -42,8 +49,8 @@ def _neutrals(play: Play, units: list[Unit]) -> dict[str, Unit]:
     return found
 
 
-def _fees(play: Play, units: list[Unit]) -> int:
-    return sum(play.book.value(hooks.MOVE_FEE, 0, play, unit) for unit in units)
+def _fees(play: Play, units: list[Unit]) -> dict[Unit, int]:
+    return {unit: fee for unit in units if (fee := play.book.value(hooks.MOVE_FEE, 0, play, unit))}
 
 
 def check_combat_moves(play: Play) -> Iterator[Problem]:
@@ -53,16 +60,27 @@ def check_combat_moves(play: Play) -> Iterator[Problem]:
             yield problem.on(play.moved_by[unit.id])
     yield from check_guns(play)
     neutrals = _neutrals(play, units)
-    cost, cash = (
-        len(neutrals) * play.book.scenario.neutral_fee + _fees(play, units),
-        play.state.cash[play.power],
-    )
-    if cost > cash:
-        what = f"Violating {listed(neutrals)}" if neutrals else "Making these moves"
-        reason = f"{what} costs {cost} IPCs, and {play.power} has {cash} left."
-        line = play.moved_by[[*units, *neutrals.values()][-1].id]
-        yield Problem("cannot-afford", reason, "Buy less, or keep out.", "SE-5.10", line=line)
+    yield from _too_dear(play, _fees(play, units), neutrals)
     yield from _suicide_flights(play, units, neutrals)
+
+
+def _too_dear(play: Play, fees: dict[Unit, int], neutrals: dict[str, Unit]) -> Iterator[Problem]:
+    book, cash = play.book, play.state.cash[play.power]
+    toll = len(neutrals) * book.scenario.neutral_fee
+    if (cost := toll + sum(fees.values())) <= cash:
+        return
+    line = play.moved_by[[*fees, *neutrals.values()][-1].id]
+    costs = f"costs {counted(cost, 'IPC')}, and {play.power} has {cash} left"
+    if not fees:
+        reason = f"Violating {listed(neutrals)} {costs}."
+        yield Problem("cannot-afford", reason, "Buy less, or keep out.", "SE-5.10", line=line)
+        return
+    payers = Counter((unit.kind, unit.start, fee) for unit, fee in fees.items())
+    items = [f"{n * fee} for {book.some(n, kind)} from {start}" for (kind, start, fee), n in payers.items()]
+    items += [f"{toll} for violating {listed(neutrals)}"] * bool(toll)
+    rules = listed(rule.name for rule in book.options if hooks.MOVE_FEE in rule.handlers)
+    reason = f"Making these moves {costs}. That is {listed(items)}."
+    yield Problem("cannot-afford", reason, "Buy less, or send fewer units.", rules, line=line)
 
 
 def _pointless(play: Play, unit: Unit) -> Problem | None:
@@ -119,6 +137,8 @@ def _suicide_flights(play: Play, units: list[Unit], violated: dict[str, Unit]) -
         rule = "SE-7.3"
         if saved and most_on_decks(play, [unit], violated):
             reason, rule = f"{reason} The decks that it could reach are needed by other fighters.", "SE-7.6"
+        elif veto := turned_away(play, unit, (r[-1] for _, r in flights(play, unit, play.moves_left(unit)))):
+            reason, rule = f"{reason} {veto.reason}", veto.rule
         fix = "Choose a nearer target or a shorter route, or leave it at home."
         yield Problem("suicide-flight", reason, fix, rule, line=play.moved_by[unit.id])
 
@@ -126,7 +146,7 @@ def _suicide_flights(play: Play, units: list[Unit], violated: dict[str, Unit]) -
 def declare_combat(play: Play) -> None:
     """Closes combat movement: fees are paid, and all that it leads to goes on the agenda."""
     units = movers(play)
-    play.credit(play.power, -_fees(play, units), "movement")
+    play.credit(play.power, -sum(_fees(play, units).values()), "movement")
     agenda = dict.fromkeys(engagement for unit in units for engagement in _engagements(play, unit))
     # Units that began the turn among enemies, or in their land, and stayed are in a battle too.
     for space in sorted({unit.space for unit in play.state.of(play.power)}):

@@ -14,7 +14,7 @@ from pbem.games.reading.problems import Refused, illegal
 def _is_meant(play: Play, group: Group, unit: Unit) -> bool:
     stats = play.stats(unit)
     if group.kind == EVERYTHING:
-        return play.can_attack(unit.kind) and not play.is_cargo(unit)
+        return stats.fights and not play.is_cargo(unit)
     return stats.domain == "air" if group.kind == AIRCRAFT else unit.kind == group.kind
 
 

@@ -1,6 +1,7 @@
 """Bringing aircraft down: ordered landings, and those left to the end of the turn (SE-7, SE-15.3)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.decks import (
@@ -13,6 +14,7 @@ from pbem.games.axis_allies.movement.decks import (
     own_aircraft,
     seat,
     tied_to_decks,
+    turned_away,
 )
 from pbem.games.axis_allies.movement.pieces import travel
 from pbem.games.axis_allies.movement.routes import flights
@@ -52,11 +54,7 @@ def land_on_decks(play: Play) -> Iterator[Problem]:
             continue
         zone = fighter.space
         if not seat(play, fighter):
-            some = carriers_in(play, zone, play.power)
-            reason = f"There is no {'room on the carriers' if some else 'carrier to land on'} in {zone}."
-            way = "Fly another fighter off" if some else "Bring one there"
-            fix = f"{way} in the same mail, or land this fighter elsewhere."
-            yield Problem("no-deck", reason, fix, "SE-7.4", line=play.moved_by.get(fighter.id))
+            yield replace(_no_deck(play, fighter), code="no-deck", line=play.moved_by.get(fighter.id))
             return
         here = {unit.id: unit for unit in play.state.at(zone)}
         for unit in here.values():
@@ -65,6 +63,19 @@ def land_on_decks(play: Play) -> Iterator[Problem]:
     waiting = _waiting_for_decks(play)
     if len(play.turn.need_decks) - len(waiting) + most_on_decks(play, waiting) < play.turn.decks_owed:
         yield _carrier_must_come(waiting)
+
+
+def _no_deck(play: Play, aircraft: Unit) -> Problem:
+    zone, label = aircraft.space, play.book.label(aircraft.kind)
+    if veto := turned_away(play, aircraft, [zone]):
+        return veto
+    some = carriers_in(play, zone, play.power)
+    reason = f"There is no {'room on the carriers' if some else 'carrier to land on'} in {zone}."
+    if stats := next((play.stats(ship) for ship in some if play.stats(ship).deck_instead), None):
+        others = listed((play.book.some(count, kind) for kind, count in stats.deck_instead.items()), "or")
+        reason += f" A deck there takes {stats.deck} fighters or {others}, never a mix."
+    way = "Fly another fighter off" if some else "Bring one there"
+    return Problem("no-deck", reason, f"{way} in the same mail, or land this {label} elsewhere.", "SE-7.4")
 
 
 def _waiting_for_decks(position: Position) -> list[Unit]:
@@ -167,6 +178,7 @@ def describe_doomed(play: Play, doomed: list[Unit]) -> str:
 
 def land_defenders(play: Play) -> None:
     """Fighters that lost their carrier find a deck or an island in that zone, or are lost (SE-10.10)."""
+    _set_down_passengers(play)
     for zone in play.turn.fronts:
         if zone not in play.book.sea:
             continue
@@ -180,6 +192,13 @@ def land_defenders(play: Play) -> None:
             else:
                 lost.append(fighter)
         play.destroy(lost, "no landing")
+
+
+def _set_down_passengers(play: Play) -> None:
+    """A unit that was flown into an attack is tied to its plane only while a gun may yet fire."""
+    for unit in play.state.of(play.power):
+        if unit.aboard is not None and unit.space in play.book.land:
+            play.state.update(unit, unit._replace(aboard=None))
 
 
 def _island(play: Play, zone: str, power: str) -> str:

@@ -85,18 +85,19 @@ def send(
     play: Play, force: forms.Force, origin: str, destination: str, via: tuple[str, ...], mission: str = ""
 ) -> dict[Route, forms.Force]:
     """Moves the force, and says which of it took which route."""
-    return _dispatch(
+    return dispatch(
         play, ((group, own_units(play, group, origin)) for group in force), destination, via, mission
     )
 
 
-def _dispatch(
+def dispatch(
     play: Play,
     groups: Iterable[tuple[Group, list[Unit]]],
     destination: str,
     via: tuple[str, ...],
     mission: str = "",
 ) -> dict[Route, forms.Force]:
+    """As `send`, with the units that each group may be drawn from."""
     taken: dict[Route, Counter[str]] = {}
     for group, units in groups:
         picked: dict[int, Route] = {}
@@ -135,7 +136,7 @@ def _send_survivors(play: Play, order: forms.Move) -> None:
             wanted = Group(
                 units[0].kind, len(units) if group.count == forms.ALL else min(group.count, len(units))
             )
-            for route, force in _dispatch(play, [(wanted, units)], order.destination, order.via).items():
+            for route, force in dispatch(play, [(wanted, units)], order.destination, order.via).items():
                 flight = forms.Move(order.phase, force, route[0], order.destination, route[1:-1])
                 play.echo(flight if len(route) > 1 else forms.Land(force, order.destination))
 

@@ -73,7 +73,7 @@ def _what_it_did(play: Play, unit: Unit) -> tuple[str, str]:
         return "has had fighters land on it", "SE-7.8"
     if stats.domain == "land" and any(space in play.book.sea for space in unit.path):
         return "has used its whole move on a transport", "SE-8.3"
-    if not unit.path and not play.can_attack(unit.kind):
+    if not unit.path and not stats.fights:
         return "changed hands", "SE-14.2"
     return "has had its move", "SE-2.4"
 

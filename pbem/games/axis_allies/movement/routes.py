@@ -184,7 +184,7 @@ def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
         return next(filter(None, (_not_in_peace(position, unit, space) for space in route[1:])), None)
     if domain == "air":
         return None
-    if not position.can_attack(unit.kind) and not all(position.is_friendly(space) for space in route[1:]):
+    if not position.stats(unit).fights and not all(position.is_friendly(space) for space in route[1:]):
         reason = f"{position.book.plural(unit.kind)} never enter enemy or neutral ground."
         return Problem(
             "gun-attack", reason, "Move it under Noncombat:, once the territory is yours.", "SE-5.6"

@@ -154,7 +154,7 @@ def _unload(play: Play, ship: Unit, leg: forms.Unload) -> None:
         if len(cargo) < group.count:
             reason = f"That transport has {play.book.some(len(cargo), group.kind)} of yours to unload."
             raise illegal("no-units", reason, "Load them first, or unload fewer.", "SE-8.2")
-        if assault and not play.can_attack(group.kind):
+        if assault and not play.kind(group.kind).fights:
             raise illegal(
                 "gun-attack", "An AA gun never joins a landing.", "Unload it under Noncombat:.", "SE-5.6"
             )

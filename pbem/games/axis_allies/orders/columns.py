@@ -186,6 +186,6 @@ class _Scan:
         return found
 
 
-def read_columns(phrase: Phrase) -> list[Column]:
-    phrase.example = EXAMPLE
+def read_columns(phrase: Phrase, example: str = EXAMPLE) -> list[Column]:
+    phrase.example = example
     return [column for column in _Scan(phrase).run() if column != Column()]
