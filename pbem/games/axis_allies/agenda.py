@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.capture import capture
 from pbem.games.axis_allies.combat import battle, raids, tactics
 from pbem.games.axis_allies.combat.defence import ask_defenders
@@ -56,6 +57,7 @@ def suppose_success(play: Play, breakthroughs: bool = True, onlooker: Onlooker |
             capture(play, engagement.space)
         elif engagement.kind == "battle":
             _suppose_won(play, engagement.space, onlooker)
+        play.book.react(hooks.SUPPOSE, play, engagement, breakthroughs)
         _strike_off(play, engagement)
 
 
@@ -63,8 +65,9 @@ def _suppose_won(play: Play, space: str, onlooker: Onlooker | None) -> None:
     begun = play.turn.battle or battle.begin(play, space)
     if onlooker:
         onlooker(play, begun)
+    battle.set_down(play, space)
     in_doubt, before = bool(play.defenders(space)), play.state.copy()
-    play.state.remove(unit for unit in play.enemies(space) if play.stats(unit).fights or unit.aboard)
+    play.state.remove({*play.defenders(space), *(unit for unit in play.enemies(space) if unit.aboard)})
     battle.take_ground(play, space)
     play.turn.battle = None
     # Freeing an ally's capital gives territories back (SE-14.4), which a defeat would leave ours to use.
@@ -93,9 +96,12 @@ def _next(play: Play) -> Engagement:
         return Engagement("battle", play.turn.battle.space)
     named = [form.space for _, form in play.secrets if isinstance(form, forms.Attack)]
 
+    # A rule's own strikes come before all the battles.
+    early = {"overflight": -3, "passing": -2} | dict.fromkeys(play.book.settlers, -1)
+
     def urgency(engagement: Engagement) -> int:
-        if engagement.kind in ("overflight", "passing"):
-            return -2 if engagement.kind == "overflight" else -1
+        if engagement.kind in early:
+            return early[engagement.kind]
         return named.index(engagement.space) if engagement.space in named else len(named)
 
     waiting = sorted(play.turn.agenda, key=urgency)

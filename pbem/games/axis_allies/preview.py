@@ -10,6 +10,7 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.phases import begin_turn
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.recap import tales
 from pbem.games.axis_allies.turn import rehearse
 from pbem.games.protocol import Event
 from pbem.games.reading.problems import Problem
@@ -40,6 +41,10 @@ def account(play: Play, new: Sequence[Given], certain: Sequence[Problem]) -> Ite
         spent = event.kind == "cash" and event.data["reason"] in _SPENDING
         if routed or spent or event.kind in ("declared", "flew-home", "warning"):
             yield event
+        elif event.kind in play.book.tellers:
+            yield from (
+                Event("supposed", {"text": tale.text}) for tale in tales(play.book, event) if not tale.rolls
+            )
     if declared and not lookout.battles:
         announce_battles(declared)
         yield from (event for event in declared.events if event.kind == "declared")

@@ -23,6 +23,7 @@ class Stats(BaseModel):
     attack_dice: NonNegativeInt = 1
     hits: Targets = "any"
     fights: bool = True  # guns and complexes change hands instead
+    takes_hits: bool = False  # it can be a casualty, though it does not fight. With a defence, it defends too
     blitzes: bool = False
     first_strike: bool = False
     withdraws: bool = False
@@ -69,6 +70,8 @@ class Unit(NamedTuple):
     done: bool = False  # it may not move again
     new: bool = False
     unarmed: bool = False  # it can be lost in this turn's battle, but does not fire
+    detected: bool = False  # it has lost its first strike in this turn's battle
+    aimed: bool = False  # it has had this turn's shot at aircraft
 
     @property
     def apart(self) -> bool:

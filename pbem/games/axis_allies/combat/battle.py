@@ -7,7 +7,8 @@ from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.capture import capture
 from pbem.games.axis_allies.combat import retreats, tactics
 from pbem.games.axis_allies.combat.fire import anti_air_fire, fire_round, shots
-from pbem.games.axis_allies.combat.plan import FirePlan, OrderOfLoss, fire_plan
+from pbem.games.axis_allies.combat.forces import airborne, installations, opposing
+from pbem.games.axis_allies.combat.plan import FirePlan, OrderOfLoss, fire_plan, foils_first_strike
 from pbem.games.axis_allies.combat.support import supporting
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.voyages import go_ashore
@@ -29,8 +30,12 @@ def begin(play: Play, space: str) -> Battle:
             go_ashore(play, unit)
         else:
             play.state.update(unit, unit._replace(mission="", target=""))
+    # For the whole battle, even if the ships that foil it are sunk.
+    foiled = foils_first_strike(play, play.defenders(space))
     for unit in (*ships, *play.attackers(space)):
-        play.state.update(unit, unit._replace(fought=True, done=play.stats(unit).domain != "air"))
+        stats = play.stats(unit)
+        detected = foiled and stats.first_strike
+        play.state.update(unit, unit._replace(fought=True, done=stats.domain != "air", detected=detected))
     return Battle(
         space,
         tactics.leaders(play, space),
@@ -45,7 +50,7 @@ def fight(play: Play, space: str) -> None:
     if not play.turn.battle:
         play.turn.battle = _open(play, space)
     while (battle := play.turn.battle) and not play.turn.question:
-        if not play.attackers(space) or not play.defenders(space):
+        if not play.attackers(space) or not opposing(play, space):
             _close(play, battle)
             continue
         stages = list(_STAGES)
@@ -79,18 +84,29 @@ def _support(play: Play, territory: str, zones: list[str]) -> list[Unit]:
 
 def _open(play: Play, space: str) -> Battle:
     battle = begin(play, space)
-    attackers, defenders = play.attackers(space), play.defenders(space)
+    attackers, defenders = play.attackers(space), opposing(play, space)
     aircraft = [unit for unit in attackers if play.stats(unit).domain == "air"]
     if defenders or (aircraft and play.enemy_gun(space)) or not attackers:
+        oddities = {
+            "unarmed": tally(unit for unit in attackers if unit.unarmed),
+            "airborne": tally(airborne(play, space)),
+        }
         play.report(
             "battle",
             space=space,
             attackers=tally(attackers),
             defenders=tally(defenders),
             amphibious=battle.amphibious,
+            **{name: facts for name, facts in oddities.items() if facts},
         )
     anti_air_fire(play, plan_for(play, battle), aircraft, space, "anti-air")
+    set_down(play, space)
     return battle
+
+
+def set_down(play: Play, space: str) -> None:
+    for unit in airborne(play, space):
+        play.state.update(unit, unit._replace(aboard=None))
 
 
 def plan_for(play: Play, battle: Battle) -> FirePlan:
@@ -109,7 +125,7 @@ def plan_for(play: Play, battle: Battle) -> FirePlan:
 
 def _fire(play: Play, battle: Battle) -> None:
     plan = plan_for(play, battle)
-    sides = {"attacker": play.attackers(battle.space), "defender": play.defenders(battle.space)}
+    sides = {"attacker": play.attackers(battle.space), "defender": opposing(play, battle.space)}
     other = {"attacker": "defender", "defender": "attacker"}
     live = [
         v
@@ -152,7 +168,7 @@ def _obey_answer(play: Play, battle: Battle) -> None:
 def _pause(play: Play, battle: Battle, question: Question) -> None:
     play.turn.question = question
     play.used += [given.order for given in tactics.shown_by_now(play, battle)]
-    attackers, defenders = tally(play.attackers(battle.space)), tally(play.defenders(battle.space))
+    attackers, defenders = tally(play.attackers(battle.space)), tally(opposing(play, battle.space))
     play.report("paused", space=battle.space, round=battle.round, attackers=attackers, defenders=defenders)
 
 
@@ -186,11 +202,17 @@ _STAGES: dict[str, Callable[[Play, Battle], None]] = {
 
 def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
     space = battle.space
-    attackers, defenders = play.attackers(space), play.defenders(space)
+    attackers, defenders = play.attackers(space), opposing(play, space)
     if battle.defenders:
         result = "retreat" if retreated else "held" if defenders else "cleared" if attackers else "draw"
+        overrun = [] if defenders else installations(play, space)
         play.report(
-            "result", space=space, result=result, attackers=tally(attackers), defenders=tally(defenders)
+            "result",
+            space=space,
+            result=result,
+            attackers=tally(attackers),
+            defenders=tally(defenders),
+            **({"overrun": tally(overrun)} if overrun else {}),
         )
     tactics.reveal(play, space, tactics.consulted(play, battle))
     play.turn.battle = None

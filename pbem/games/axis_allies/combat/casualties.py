@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pbem.games.axis_allies.combat.plan import OrderOfLoss
+from pbem.games.axis_allies.combat.plan import Hit, OrderOfLoss
 from pbem.games.axis_allies.position import Position
-from pbem.games.axis_allies.units import Targets, Unit
+from pbem.games.axis_allies.units import Unit
 
 
-def can_hit(position: Position, targets: Targets, unit: Unit) -> bool:
-    return targets in ("any", position.stats(unit).domain)
+def can_hit(position: Position, targets: Hit, unit: Unit) -> bool:
+    if targets == "any":
+        return True
+    stats = position.stats(unit)
+    return (
+        stats.fights if targets == "garrison" else stats.domain == ("air" if targets == "flak" else targets)
+    )
 
 
 class Count(NamedTuple):
@@ -40,12 +45,14 @@ class Casualties:
         self.ranks = [alike[key] for key in sorted(alike)]
         self._domains = [position.stats(rank[0]).domain for rank in self.ranks]
         self._usual = sorted(range(len(self.ranks)), key=lambda rank: self._place(self.ranks[rank][0]))
-        self._named = [
-            (n, rank)
-            for n, entry in enumerate(order.named)
-            for rank in self._usual
-            if entry.kind == self.ranks[rank][0].kind and entry.owner in ("", self.ranks[rank][0].owner)
-        ]
+        self._exposed: dict[Hit, tuple[list[int], list[tuple[int, int]]]] = {}
+        riders = {unit.aboard: n for n, rank in enumerate(self.ranks) for unit in rank if unit.aboard}
+        # For a rank of aircraft that have troops aboard, the rank of those troops.
+        self._carrying = {
+            n: riders[rank[0].id]
+            for n, rank in enumerate(self.ranks)
+            if rank[0].unarmed and rank[0].id in riders
+        }
         self.marked: list[Unit] = []
         taken = (0,) * len(order.named)
         for owner, kind in earlier:
@@ -57,7 +64,7 @@ class Casualties:
         left = self.count.left
         return [unit for rank in self._usual if left[rank] for unit in self.ranks[rank][-left[rank] :]]
 
-    def hit(self, targets: Targets) -> Unit | None:
+    def hit(self, targets: Hit) -> Unit | None:
         """None if the hit has no legal target, and is wasted."""
         if (rank := self._chosen(self.count, targets)) is None:
             return None
@@ -65,18 +72,39 @@ class Casualties:
         self.count = self._without(self.count, rank)
         return victim
 
-    def after_hit(self, count: Count, targets: Targets) -> Count:
-        rank = self._chosen(count, targets)
-        return count if rank is None else self._without(count, rank)
+    def after_hit(self, count: Count, targets: Hit) -> Count:
+        if (rank := self._chosen(count, targets)) is None:
+            return count
+        count = self._without(count, rank)
+        if targets == "flak" and rank in self._carrying:
+            left = tuple(max(units - (n == self._carrying[rank]), 0) for n, units in enumerate(count.left))
+            return Count(left, count.taken)
+        return count
 
-    def _chosen(self, count: Count, targets: Targets) -> int | None:
-        left, domains = count.left, self._domains
-        legal = [rank for rank in self._usual if left[rank] and targets in ("any", domains[rank])]
+    def _open_to(self, targets: Hit) -> tuple[list[int], list[tuple[int, int]]]:
+        """The ranks that such a hit can fall on: in the usual order, and under each entry of the own list."""
+        leads = [rank[0] for rank in self.ranks]
+        usual = [rank for rank in self._usual if can_hit(self.position, targets, leads[rank])]
+        if targets == "flak":  # which would kill an unarmed plane's passenger too
+            usual.sort(key=lambda rank: (self._place(leads[rank]), leads[rank].unarmed))
+        named = [
+            (n, rank)
+            for n, entry in enumerate(self.order.named)
+            for rank in usual
+            if entry.kind == leads[rank].kind and entry.owner in ("", leads[rank].owner)
+        ]
+        return usual, named
+
+    def _chosen(self, count: Count, targets: Hit) -> int | None:
+        if targets not in self._exposed:
+            self._exposed[targets] = self._open_to(targets)
+        (usual, named), left, domains = self._exposed[targets], count.left, self._domains
+        legal = [rank for rank in usual if left[rank]]
         if self.order.keep_one_land_unit and len(legal) > 1:
             troops = [rank for rank in legal if domains[rank] == "land"]
             if sum(left[rank] for rank in troops) == 1:
                 legal.remove(troops[0])
-        for n, rank in self._named:
+        for n, rank in named:
             if rank in legal and not 0 < self.order.named[n].count <= count.taken[n]:
                 return rank
         return legal[0] if legal else None
@@ -98,11 +126,12 @@ class Casualties:
         return usual.index(unit.kind) if unit.kind in usual else len(usual) + self.position.stats(unit).cost
 
     def _expendable(self, unit: Unit) -> tuple[int, ...]:
-        """Within a kind: the emptiest ship, the weakest, and the aircraft with least range."""
+        """Within a kind: the unarmed, the emptiest ship, the weakest, and the aircraft with least range."""
         position = self.position
         stats = position.stats(unit)
         riders = position.state.passengers(unit) if stats.domain == "sea" else []
         return (
+            not unit.unarmed,
             sum(position.stats(rider).cost for rider in riders),
             stats.defence,
             position.moves_left(unit) if stats.domain == "air" else 0,

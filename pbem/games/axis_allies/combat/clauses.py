@@ -1,6 +1,6 @@
 """Taking a battle's clauses, and refusing those that could never be obeyed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pbem.games.axis_allies.combat import retreats, support
 from pbem.games.axis_allies.movement.declaration import landing_at
@@ -41,11 +41,11 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
         case forms.Stance(name="save air" | "save air at all costs"):
             _check_not_amphibious(play, space, cargo)
         case forms.Subs(withdraw=True, to=to):
-            if not retreats.submarines(play, play.attackers(space)):
+            if not (subs := retreats.submarines(play, play.attackers(space))):
                 raise illegal(
                     "no-subs", f"You have no submarines in {space}.", "Leave this clause out.", "SE-11.5"
                 )
-            _check_way(play, space, to, "SE-11.6")
+            _check_way(play, space, to, "SE-11.6", subs)
         case forms.Bombard(force=force) as clause if force:
             able = [
                 ship for ship in support.able_to_support(play, (u.space for u in cargo)) if ship not in firing
@@ -78,24 +78,25 @@ def _check_retreat(play: Play, space: str, to: str, cargo: list[Unit]) -> None:
         raise illegal(
             "no-retreat", "A raid has no rounds to retreat from.", "Leave this clause out.", "SE-13.1"
         )
-    if retreats.on_surface(play, attackers):
+    if retreats.on_surface(play, play.attackers(space)):
         _check_way(play, space, to, "SE-11.2")
     elif to and to not in _ways(play, space) and not any(to in unit.path[:-1] for unit in attackers):
         reason = f"None of your aircraft came from {to}. They break off, and land under Noncombat:."
         raise illegal("bad-retreat", reason, "Write retreat without a space.", "SE-11.3")
 
 
-def _ways(play: Play, space: str) -> list[str]:
+def _ways(play: Play, space: str, leaving: Sequence[Unit] = ()) -> list[str]:
     battle = play.turn.battle
     if battle and battle.space == space:
-        return retreats.ways_back(play, battle)
+        return retreats.ways_back(play, battle, leaving)
     # Land that a blitz passes through is friendly by the time of the battle.
     at_sea = space in play.book.sea
-    return [way for way in retreats.approaches(play, space) if not (at_sea and play.is_hostile(way))]
+    ways = [way for way in retreats.approaches(play, space) if not (at_sea and play.is_hostile(way))]
+    return retreats.open_to_all(play, space, ways, leaving)
 
 
-def _check_way(play: Play, space: str, to: str, rule: str) -> None:
-    ways = _ways(play, space)
+def _check_way(play: Play, space: str, to: str, rule: str, leaving: Sequence[Unit] = ()) -> None:
+    ways = _ways(play, space, leaving)
     if not ways or to not in ("", *ways):
         who = "ships" if space in play.book.sea else "land units"
         reason = f"You can leave {space} only for a friendly space that your {who} came in from"

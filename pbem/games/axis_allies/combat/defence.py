@@ -50,7 +50,9 @@ def _check_clause(play: Play, form: forms.Defend) -> None:
         fix = "A defender can give an order of loss, orders for submarines, and ask me."
         raise illegal("not-for-defender", f'Only an attacker can order "{clause}".', fix, "SE-11.1")
     if isinstance(clause, forms.Subs) and clause.to:
-        zones = [zone for zone in play.book.borders.get(form.space, play.book.sea) if zone in play.book.sea]
+        subs = retreats.submarines(play, play.state.at(form.space))
+        near = play.exits(subs[0], form.space) if subs else play.book.borders.get(form.space, play.book.sea)
+        zones = [zone for zone in near if zone in play.book.sea]
         if clause.to not in zones or form.space in play.book.land:
             fix = f"Name {listed(zones, 'or')}." if form.space in play.book.sea else "Check the names."
             raise illegal("bad-retreat", "Submarines withdraw from one sea zone to the next.", fix, "SE-11.7")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pbem.dice.source import Purpose
 from pbem.games.axis_allies.combat.casualties import Casualties, can_hit
+from pbem.games.axis_allies.combat.forces import is_airborne, opposing
 from pbem.games.axis_allies.combat.plan import FirePlan, Step, Volley, throw
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
@@ -28,7 +29,9 @@ def shots(position: Position, volley: Volley, own: Sequence[Unit], enemy: Sequen
     targets = sum(can_hit(position, volley.targets, unit) for unit in enemy)
     if volley.step == Step.ANTI_AIR:
         return targets * volley.dice
-    firing = volley.offshore or sum((unit.owner, unit.kind) == (volley.power, volley.kind) for unit in own)
+    firing = volley.offshore or sum(
+        (unit.owner, unit.kind) == (volley.power, volley.kind) and not unit.unarmed for unit in own
+    )
     return firing * volley.dice if targets else 0
 
 
@@ -40,7 +43,7 @@ def anti_air_fire(
     for volley in plan.guns(number):
         if count := shots(play, volley, (), victims.standing):
             for _ in range(_roll(play, [(volley, count)], purpose, plan.space, number if number > 1 else 0)):
-                victims.hit(volley.targets)
+                victims.hit("flak")
     _remove(play, victims, "attacker", bound_for, "anti-air")
 
 
@@ -51,7 +54,7 @@ def fire_round(play: Play, plan: FirePlan, number: int) -> None:
         anti_air_fire(play, plan, aircraft, space, "anti-air", number)
     sides: dict[Side, Casualties] = {
         "attacker": casualties(play, plan, "attacker", play.attackers(space), space),
-        "defender": casualties(play, plan, "defender", play.defenders(space), space),
+        "defender": casualties(play, plan, "defender", opposing(play, space), space),
     }
     for first_strike in (True, False):
         # Marked casualties still fire and draw fire, but a first strike's victims are gone (SE-10.5).
@@ -108,7 +111,7 @@ def _remove(play: Play, side: Casualties, name: Side, battle: str, cause: str) -
     lost, drowned = {unit.id for unit in side.marked}, []
     for ship in side.marked:
         for rider in play.state.passengers(ship):
-            if goes_down_with(play, ship, rider):
+            if goes_down_with(play, ship, rider) or (cause == "anti-air" and is_airborne(play, rider)):
                 drowned.append(rider)
             elif rider.id not in lost:
                 play.state.update(rider, rider._replace(aboard=None))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.orders.forms import Force
@@ -16,6 +16,9 @@ from pbem.games.axis_allies.state import Side
 from pbem.games.axis_allies.units import Targets, Unit
 
 SIDES = 6
+
+Hit = Targets | Literal["flak", "garrison"]
+"""What a hit can fall on. Flak is a gun's, and takes a plane's passenger too. A garrison fights."""
 
 
 class Step(IntEnum):
@@ -38,7 +41,7 @@ class Volley:
     kind: str
     value: int
     dice: int = 1  # for each unit; a gun rolls this many for each aircraft
-    targets: Targets = "any"
+    targets: Hit = "any"
     first_strike: bool = False  # it comes before all other fire, on either side, and its victims never reply
     repeat_on: int = 0  # a face that earns another die
     rounds: frozenset[int] | None = None  # None is every round
@@ -118,6 +121,7 @@ def fire_plan(
     support: Sequence[Unit] = (),
 ) -> FirePlan:
     volleys = [*_gun(position, space), *_support(position, support)]
+    foiled = any(unit.detected for unit in attackers) or foils_first_strike(position, defenders)
     for unit in {(unit.owner, unit.kind): unit for unit in attackers}.values():
         stats = position.stats(unit)
         step = Step.FIRST_SHOT if stats.first_strike else Step.ATTACK
@@ -130,12 +134,24 @@ def fire_plan(
                 stats.attack,
                 stats.attack_dice,
                 stats.hits,
-                stats.first_strike,
+                stats.first_strike and not foiled,
             )
         )
     for unit in {(unit.owner, unit.kind): unit for unit in defenders}.values():
         stats = position.stats(unit)
-        volleys.append(Volley(Step.DEFENCE, "defender", unit.owner, unit.kind, stats.defence, 1, stats.hits))
+        volleys.append(
+            Volley(
+                Step.DEFENCE,
+                "defender",
+                unit.owner,
+                unit.kind,
+                stats.defence,
+                1,
+                stats.hits,
+                stats.defends_first,
+                stats.defence_repeats_on,
+            )
+        )
     powers, kinds = position.book.owners, list(position.book.kinds)
     # Lowest value first (SE-10.4).
     volleys.sort(
@@ -144,17 +160,32 @@ def fire_plan(
     return position.book.value(hooks.FIRE_PLAN, FirePlan(space, tuple(volleys), losses), position)
 
 
+def foils_first_strike(position: Position, defenders: Sequence[Unit]) -> bool:
+    return any(position.stats(unit).foils_first_strike for unit in defenders)
+
+
 def _gun(position: Position, space: str) -> Iterator[Volley]:
-    if gun := position.enemy_gun(space):
-        value = position.stats(gun).anti_air
+    """Where there are several, only the best fires at aircraft."""
+    if not position.enemy_gun(space):
+        return
+    gun = max(position.enemies(space), key=lambda u: (s := position.stats(u)).anti_air * s.anti_air_volleys)
+    stats = position.stats(gun)
+    for _ in range(stats.anti_air_volleys):
         yield Volley(
-            Step.ANTI_AIR, "defender", gun.owner, gun.kind, value, 1, "air", True, rounds=FIRST_ROUND
+            Step.ANTI_AIR, "defender", gun.owner, gun.kind, stats.anti_air, 1, "air", True, rounds=FIRST_ROUND
         )
 
 
 def _support(position: Position, ships: Sequence[Unit]) -> Iterator[Volley]:
     for ship in {ship.kind: ship for ship in ships}.values():
-        count, value = sum(other.kind == ship.kind for other in ships), position.stats(ship).support
+        count, stats = sum(other.kind == ship.kind for other in ships), position.stats(ship)
         yield Volley(
-            Step.SUPPORT, "attacker", ship.owner, ship.kind, value, rounds=FIRST_ROUND, offshore=count
+            Step.SUPPORT,
+            "attacker",
+            ship.owner,
+            ship.kind,
+            stats.support,
+            stats.support_dice,
+            rounds=FIRST_ROUND,
+            offshore=count,
         )

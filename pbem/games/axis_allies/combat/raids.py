@@ -20,16 +20,17 @@ def _gun_fires(play: Play, space: str, aircraft: Sequence[Unit], purpose: str) -
 
 
 def overflights(play: Play, _: Engagement) -> None:
-    """One pool for each gun and destination, a raid being its own, in route order."""
-    declared = [(each.space, each.kind == "raid") for each in play.turn.agenda]
+    """One pool for each gun and destination, a raid or other strike being its own, in route order."""
+    strikes = ("raid", *play.book.settlers)
+    declared = [(each.space, each.kind if each.kind in strikes else "") for each in play.turn.agenda]
     flying = [unit for unit in own_aircraft(play) if unit.moved_in == "combat"]
-    declared += [(unit.space, unit.mission == "raid") for unit in flying]
+    declared += [(unit.space, unit.mission) for unit in flying]
     ahead = {
         unit.id: [space for space in dict.fromkeys(unit.path[1:-1]) if play.enemy_gun(space)]
         for unit in flying
     }
-    for space, raiding in dict.fromkeys(declared):
-        while flight := [u for u in play.mine(space) if ahead.get(u.id) and (u.mission == "raid") == raiding]:
+    for space, mission in dict.fromkeys(declared):
+        while flight := [u for u in play.mine(space) if ahead.get(u.id) and u.mission == mission]:
             firsts = [ahead[unit.id][0] for unit in flight]
             gun = next((g for g in firsts if all(g not in ahead[unit.id][1:] for unit in flight)), firsts[0])
             pool = [unit for unit in flight if gun in ahead[unit.id]]
@@ -77,4 +78,5 @@ def _damage(play: Play, purpose: str, space: str, kind: str, dice: int) -> None:
     victim = next(unit.owner for unit in play.state.at(space) if play.stats(unit).produces)
     paid = min(damage, play.state.cash[victim])
     play.report("damage", space=space, roll=roll.number, power=victim, damage=damage, paid=paid)
+    play.book.react(hooks.BOMBED, play, space, sum(roll.faces), damage)
     play.credit(victim, -paid, purpose)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.combat import tactics
 from pbem.games.axis_allies.combat.fire import casualties, shots
+from pbem.games.axis_allies.combat.forces import is_airborne
 from pbem.games.axis_allies.combat.plan import FirePlan
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
@@ -25,14 +26,30 @@ def submarines(position: Position, units: Sequence[Unit]) -> list[Unit]:
 
 def approaches(position: Position, space: str) -> tuple[str, ...]:
     """Where land units or ships came in from, the most used first. Aircraft open no way back (SE-11.2)."""
-    entries = Counter(unit.path[-2] for unit in on_surface(position, position.attackers(space)) if unit.path)
+    units = on_surface(position, position.attackers(space))
+    entries = Counter(unit.path[-2] for unit in units if unit.path and not is_airborne(position, unit))
     alike = [entry for entry in entries if (entry in position.book.sea) == (space in position.book.sea)]
     return tuple(sorted(alike, key=lambda entry: (-entries[entry], entry)))
 
 
-def ways_back(position: Position, battle: Battle) -> list[str]:
+def ways_back(position: Position, battle: Battle, leaving: Sequence[Unit] = ()) -> list[str]:
+    """For those units, or else for all of them."""
     fronts = position.turn.fronts if battle.space in position.book.sea else ()
-    return [way for way in battle.approaches if position.is_friendly(way) and way not in fronts]
+    ways = [way for way in battle.approaches if position.is_friendly(way) and way not in fronts]
+    return open_to_all(position, battle.space, ways, leaving)
+
+
+def open_to_all(position: Position, space: str, ways: list[str], leaving: Sequence[Unit] = ()) -> list[str]:
+    """A rule may have let some kinds in by a way that is no border."""
+    return [
+        way
+        for way in ways
+        if way in position.book.borders[space]
+        or all(
+            way in position.exits(u, space)
+            for u in leaving or on_surface(position, position.attackers(space))
+        )
+    ]
 
 
 def may_retreat(position: Position, battle: Battle) -> bool:
@@ -61,7 +78,7 @@ def withdraw_attackers(play: Play, battle: Battle) -> None:
     subs = submarines(play, play.attackers(space))
     ways = [
         way
-        for way in ways_back(play, battle)
+        for way in ways_back(play, battle, subs)
         if subs and not play.book.veto(hooks.WITHDRAW, play, subs[0], way)
     ]
     order = next(iter(tactics.attack_clauses(play, space, forms.Subs)), None)
@@ -136,7 +153,9 @@ def _aircraft_at_risk(position: Position, battle: Battle, plan: FirePlan) -> boo
     worst = casualties(position, plan, "attacker", attackers, battle.space)
     for volley in plan.volleys:
         if volley.side == "defender" and volley.fires_in(battle.round + 1):
-            for _ in range(shots(position, volley, defenders, attackers)):
+            dice = shots(position, volley, defenders, attackers)
+            # A die that can earn another has no limit to its hits.
+            for _ in range(len(attackers) if dice and 0 < volley.repeat_on <= volley.value else dice):
                 worst.hit(volley.targets)
     return len(on_surface(position, worst.marked)) < len(worst.marked)
 
@@ -158,4 +177,4 @@ def _fall_back(play: Play, units: Sequence[Unit], way: str) -> None:
             stays = rider.owner == play.power and not play.is_cargo(rider)
             moved = rider._replace(aboard=None) if stays else rider._replace(space=way, mission="", target="")
             play.state.update(rider, moved)
-        play.state.update(unit, unit._replace(space=way))
+        play.state.update(unit, unit._replace(space=way, aboard=None))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
+from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.combat.plan import OrderOfLoss
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
@@ -46,7 +47,7 @@ def attacker_asks(play: Play, space: str) -> bool:
 
 def leaders(position: Position, space: str) -> tuple[str, ...]:
     """The defending powers, the one with most units first."""
-    counts = Counter(unit.owner for unit in position.defenders(space))
+    counts = Counter(unit.owner for unit in opposing(position, space))
     return tuple(sorted(counts, key=lambda power: (-counts[power], position.book.owners.index(power))))
 
 

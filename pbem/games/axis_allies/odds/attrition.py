@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from pbem.games.axis_allies.combat.casualties import Casualties, Count
 from pbem.games.axis_allies.combat.fire import goes_down_with
+from pbem.games.axis_allies.combat.plan import Hit
 from pbem.games.axis_allies.odds.limits import check_standings
-from pbem.games.axis_allies.units import Targets, Unit
+from pbem.games.axis_allies.units import Unit
 
 Chances = NDArray[np.float64]
 Numbers = NDArray[np.intp]
@@ -23,7 +24,7 @@ class Attrition:
     Each array has an entry for each standing.
     """
 
-    def __init__(self, orders: Sequence[Casualties], targets: Iterable[Targets], subs_leave: bool) -> None:
+    def __init__(self, orders: Sequence[Casualties], targets: Iterable[Hit], subs_leave: bool) -> None:
         """`orders` are the same units under each order of loss that they may come to follow."""
         self._casualties = first = orders[0]
         self.units = [rank[0] for rank in first.ranks]
@@ -46,7 +47,7 @@ class Attrition:
         rising = left.sum(axis=1).argsort(kind="stable")
         renumbered = rising.argsort()
         leads_to = renumbered[np.reshape(links, (len(standings), -1))[rising]].T
-        self.after_hit: dict[tuple[int, Targets], Numbers] = dict(zip(hits, leads_to, strict=False))
+        self.after_hit: dict[tuple[int, Hit], Numbers] = dict(zip(hits, leads_to, strict=False))
         self.after_subs_leave: Numbers = leads_to[-1]
         self.left: Numbers = left[rising]  # by rank
         self.size: Numbers = self.left.sum(axis=1)
@@ -61,7 +62,9 @@ class Attrition:
         return len(self.size)
 
     def count(self, owner: str, kind: str) -> Numbers:
-        return self.left @ np.array([(u.owner, u.kind) == (owner, kind) for u in self.units], np.intp)
+        """Of those that fire."""
+        firing = [(unit.owner, unit.kind) == (owner, kind) and not unit.unarmed for unit in self.units]
+        return self.left @ np.array(firing, np.intp)
 
     def _withdrawn(self, count: Count, gone: tuple[int, ...]) -> _Standing:
         if not any(self._subs):

@@ -187,5 +187,5 @@ def gunfire(volley: Volley, attackers: Attrition, standing: int) -> tuple[Number
     chances = Scores(aircraft).of((throw([(volley, dice)]),) if dice else ())
     left = [standing]
     while len(left) < len(chances):
-        left.append(attackers.after_hit[0, "air"][left[-1]])
+        left.append(attackers.after_hit[0, "flak"][left[-1]])
     return np.array(left[::-1]), chances[::-1]

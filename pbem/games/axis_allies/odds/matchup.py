@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pbem.games.axis_allies.combat import retreats, tactics
 from pbem.games.axis_allies.combat.battle import plan_for
+from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.combat.plan import FirePlan, OrderOfLoss
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
@@ -37,7 +38,7 @@ def matchup(play: Play, battle: Battle) -> Matchup:
     """Under the secret orders that the play holds, and SE-20 for the rest. The attacker fights to the end."""
     space, plan = battle.space, plan_for(play, battle)
     number = battle.round + (battle.stage != "fire")
-    found = Matchup(play, plan, play.attackers(space), play.defenders(space), number)
+    found = Matchup(play, plan, play.attackers(space), opposing(play, space), number)
     if not retreats.submarines(play, found.defenders):
         return found
     if not (ways := retreats.escapes(play, space)):

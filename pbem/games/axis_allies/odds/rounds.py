@@ -126,7 +126,7 @@ class Reckoning:
         incoming = [v for v in plan.volleys if v.side != side and v.fires_from(matchup.round)]
         return Attrition(
             [casualties(matchup.position, each, side, units, plan.space) for each in plans],
-            ["air" if v.step == Step.ANTI_AIR else v.targets for v in incoming],
+            ["flak" if v.step == Step.ANTI_AIR else v.targets for v in incoming],
             side in matchup.subs_leave,
         )
 

@@ -1,0 +1,33 @@
+"""Installations in battle (Roger Cooper's 1962): silos, guns and complexes can be taken as casualties.
+
+Guns stack, and all of them defend on 1, though only one fires at aircraft. The others have no defence, so
+they stop nobody: land units that find them unguarded take the territory without a fight.
+"""
+
+from collections.abc import Mapping
+
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.rule import Rule
+from pbem.games.axis_allies.units import Stats
+
+rule = Rule(
+    "installations-fight",
+    "Silos, AA guns and complexes can be casualties, and are when nothing else is left; "
+    "guns stack and defend on 1, but only one fires at aircraft",
+    rank=1,  # after the rules that add kinds of unit
+)
+
+
+@rule.on(hooks.UNIT_KINDS)
+def in_the_line_of_fire(kinds: Mapping[str, Stats]) -> Mapping[str, Stats]:
+    return {
+        kind: stats
+        if stats.fights
+        else stats.but(takes_hits=True, defence=stats.defence + bool(stats.anti_air))
+        for kind, stats in kinds.items()
+    }
+
+
+@rule.on(hooks.GUNS_STACK)
+def guns_stack(allowed: bool) -> bool:
+    return True
