@@ -18,7 +18,6 @@ class Position:
         self.state = state
         # Searches ask some questions so often that an empty hook must not be called.
         self._hooked = {hook for rule in book.options for hook in rule.handlers}
-        self._delays = hooks.TECHNOLOGIES_IN_EFFECT in self._hooked
         self.has_barriers = hooks.STEP in self._hooked or hooks.CROSS in self._hooked
 
     @property
@@ -34,17 +33,11 @@ class Position:
         powers = self.book.powers
         return (self.state.round - 1) * len(powers) + powers.index(self.power) + 1
 
-    def technologies(self, power: str) -> tuple[str, ...]:
-        """Those that are in effect."""
-        return self.book.value(hooks.TECHNOLOGIES_IN_EFFECT, self.state.tech[power], self, power)
-
     def stats(self, unit: Unit) -> Stats:
-        known = self.technologies(unit.owner) if self._delays else self.state.tech[unit.owner]
-        return self.book.stats(unit.kind, known)
+        return self.book.stats(unit.kind, self.state.tech[unit.owner])
 
     def kind(self, kind: str) -> Stats:
-        known = self.technologies(self.power) if self._delays else self.state.tech[self.power]
-        return self.book.stats(kind, known)
+        return self.book.stats(kind, self.state.tech[self.power])
 
     def moves_left(self, unit: Unit, phase: str = "") -> int:
         """In this phase, unless another is named."""
@@ -65,13 +58,20 @@ class Position:
         return unit.aboard is not None and self.stats(unit).domain == "land" and unit.space in self.book.sea
 
     def attackers(self, space: str) -> list[Unit]:
-        return [unit for unit in self.mine(space) if self._fights(unit) and not unit.apart]
+        return [
+            unit
+            for unit in self.mine(space)
+            if self.stats(unit).fights and not self.is_cargo(unit) and not unit.apart
+        ]
 
     def defenders(self, space: str) -> list[Unit]:
-        return [unit for unit in self.enemies(space) if self._fights(unit)]
-
-    def _fights(self, unit: Unit) -> bool:
-        return self.stats(unit).fights and not self.is_cargo(unit)
+        """With guns and the like, where a rule has them defend."""
+        return [
+            unit
+            for unit in self.enemies(space)
+            if (stats := self.stats(unit)).fights or (stats.takes_hits and stats.defence)
+            if not self.is_cargo(unit)
+        ]
 
     def is_neutral(self, space: str) -> bool:
         return space in self.book.land and space not in self.state.owners

@@ -28,6 +28,4 @@ MAY_UNLOAD: "Value[bool, [Position, Unit]]" = Value()
 """Whether a transport whose turn is otherwise over can still put its cargo ashore."""
 GUNS_STACK: Value[bool, []] = Value()
 """Whether a territory can hold more than one AA gun."""
-TECHNOLOGIES_IN_EFFECT: "Value[tuple[str, ...], [Position, str]]" = Value()
-"""Those of a power's technologies that its units and prices have the good of."""
 ATTACK_DECLARED: "Reaction[[Play, Engagement]]" = Reaction()

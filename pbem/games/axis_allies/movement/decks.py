@@ -64,7 +64,7 @@ def goes_to_sea(position: Position, aircraft: Unit) -> bool:
     """Whether the carriers of any power on its side are built to take it."""
     book = position.book
     return position.stats(aircraft).lands_on_deck or any(
-        aircraft.kind in book.stats(kind, position.technologies(power)).deck_instead
+        aircraft.kind in book.stats(kind, position.state.tech[power]).deck_instead
         for power in book.owners
         if book.allied(power, aircraft.owner)
         for kind, stats in book.kinds.items()
@@ -90,12 +90,42 @@ def turned_away(position: Position, aircraft: Unit, zones: Iterable[str]) -> Pro
 
 def seat(position: Position, aircraft: Unit) -> bool:
     """Puts it on a carrier in its zone, if one has room."""
-    for carrier in carriers_in(position, aircraft.space, aircraft.owner):
+    carriers = carriers_in(position, aircraft.space, aircraft.owner)
+    if _board(position, aircraft, carriers):
+        return True
+    choosy = not position.stats(aircraft).lands_on_deck and aircraft.owner == position.power
+    return choosy and any(_clear_deck_for(position, aircraft, ship, carriers) for ship in carriers)
+
+
+def _board(position: Position, aircraft: Unit, carriers: Sequence[Unit]) -> bool:
+    def could_take_another_load(ship: Unit) -> bool:
+        return bool(position.stats(ship).deck_instead) and not position.state.passengers(ship)
+
+    for carrier in sorted(
+        carriers, key=lambda ship: (ship.owner != aircraft.owner, could_take_another_load(ship))
+    ):
         room = room_for(position, carrier, aircraft, position.state.passengers(carrier))
         if room and welcomes(position, carrier, aircraft):
             position.state.update(aircraft, aircraft._replace(aboard=carrier.id))
             return True
     return False
+
+
+def _clear_deck_for(position: Position, aircraft: Unit, carrier: Unit, carriers: Sequence[Unit]) -> bool:
+    """Fighters change decks within a zone, which costs no range, for one that needs a deck alone."""
+    riders = position.state.passengers(carrier)
+    if any(rider.owner != aircraft.owner or rider.done for rider in riders):
+        return False
+    trial, others = Position(position.book, position.state.copy()), [s for s in carriers if s != carrier]
+    if not (all(_board(trial, rider, others) for rider in riders) and _board(trial, aircraft, [carrier])):
+        return False
+    position.state.stacks[carrier.space] = trial.state.at(carrier.space)
+    return True
+
+
+def choosiest_first(position: Position, units: Iterable[Unit]) -> list[Unit]:
+    """Aircraft that only some decks take come down before those that any deck takes."""
+    return sorted(units, key=lambda unit: position.stats(unit).lands_on_deck)
 
 
 def own_aircraft(position: Position) -> list[Unit]:

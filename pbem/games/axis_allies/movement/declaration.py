@@ -114,6 +114,8 @@ def _flight_has_point(play: Play, aircraft: Unit) -> bool:
     space = aircraft.space
     if not play.is_hostile(space):
         return any(play.is_neutral(step) for step in aircraft.path)
+    if any(play.stats(unit).takes_hits for unit in play.enemies(space)):
+        return True
     troops = (unit for unit in play.state.of(play.power) if play.stats(unit).domain == "land")
     return any(space in unit.path or (unit.mission, unit.target) == ("landing", space) for unit in troops)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.decks import (
     carriers_in,
+    choosiest_first,
     deck_plan,
     goes_to_sea,
     is_airfield,
@@ -49,7 +50,7 @@ def where_to_land(play: Play, aircraft: Unit) -> str:
 
 def land_on_decks(play: Play) -> Iterator[Problem]:
     """Once a mail's moves are all made, fighters flown to sea come down. Neither moves again (SE-7.8)."""
-    for fighter in own_aircraft(play):
+    for fighter in choosiest_first(play, own_aircraft(play)):
         if fighter.space not in play.book.sea or fighter.moved_in != "noncombat" or fighter.done:
             continue
         zone = fighter.space
@@ -128,8 +129,10 @@ def bring_down(play: Play) -> list[Unit]:
         unit for unit in own_aircraft(play) if unit.aboard is None and not is_airfield(play, unit.space)
     ]
     # A deck goes first to a fighter with no other way down.
-    airborne.sort(key=lambda unit: (unit.id not in play.turn.need_decks, unit.start in airfields(play, unit)))
-    airborne = [unit for unit in airborne if not seat(play, unit)]
+    urgency = {u.id: (u.id not in play.turn.need_decks, u.start in airfields(play, u)) for u in airborne}
+    queue = sorted(choosiest_first(play, airborne), key=lambda unit: urgency[unit.id])
+    seated = {unit.id for unit in queue if seat(play, unit)}
+    airborne = sorted((unit for unit in airborne if unit.id not in seated), key=lambda unit: urgency[unit.id])
     return [unit for unit in airborne if not any(_fly_to(play, unit, home) for home in _homes(play, unit))]
 
 
@@ -183,7 +186,7 @@ def land_defenders(play: Play) -> None:
         if zone not in play.book.sea:
             continue
         lost = []
-        for fighter in play.enemies(zone):
+        for fighter in choosiest_first(play, play.enemies(zone)):
             if play.stats(fighter).domain != "air" or fighter.aboard is not None or seat(play, fighter):
                 continue
             if island := _island(play, zone, fighter.owner):
