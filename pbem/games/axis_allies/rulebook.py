@@ -36,9 +36,8 @@ class Rulebook:
             numbers or {}
         )
         self.wordings = tuple(wording for rule in options for wording in rule.wordings)
-        self.idle_wordings = tuple(
-            wording for rule in known if rule not in options for wording in rule.wordings
-        )
+        self._idle = [rule for rule in known if rule not in options]
+        self.idle_wordings = tuple(wording for rule in self._idle for wording in rule.wordings)
         self.orders = {form: handler for rule in options for form, handler in rule.orders.items()}
         self.settlers = {kind: handler for rule in options for kind, handler in rule.settlers.items()}
         # A ruling can turn a rule off, and its old events must still be told.
@@ -110,6 +109,15 @@ class Rulebook:
             for name in technologies
         )
         return tuple(dict.fromkeys(name for pair in levels for name in pair if name))
+
+    def option_for(self, technology: str) -> str:
+        """The option that would add a technology which this game lacks, if there is one."""
+        for rule in self._idle:
+            for handler in rule.handlers.get(hooks.TECHNOLOGIES, ()):
+                added = set(handler(self.technologies, self.kinds)) - set(self.technologies)
+                if Names(dict.fromkeys(added, ())).meanings(technology):
+                    return rule.name
+        return ""
 
     def as_chosen(self, rule: Rule) -> str:
         return f"{rule.name}={self.numbers[rule.name]}" if rule.name in self.numbers else rule.name

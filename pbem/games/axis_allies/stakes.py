@@ -14,7 +14,8 @@ def stakes(position: Position, orders: Iterable[tuple[str, forms.Form]]) -> Stak
     found: Stakes = {}
     names = [phase.name for phase in phases(position)]
     # What comes before research can change what its dice find.
-    rolling = (*names[: names.index("research") + 1], "combat")
+    early = names[: names.index("research")]
+    rolling = (*early, "research", "combat")
     turn, start = position.turn_number, phase_number(position)
     asked = position.turn.question
     for seat, form in orders:
@@ -29,7 +30,10 @@ def stakes(position: Position, orders: Iterable[tuple[str, forms.Form]]) -> Stak
             found.setdefault((ANY_TURN, f"defence of {seat}"), []).append(text)
         elif form.phase:
             for name in (name for name in names[start : names.index(form.phase) + 1] if name in rolling):
-                found.setdefault((turn, name), [])
+                # An early phase stays open after a mail has used it, and that mail had its stakes.
+                used = name in early and turn == position.turn_number and position.state.undo
+                if name == form.phase or not used:
+                    found.setdefault((turn, name), [])
             idle = isinstance(form, forms.Checked) or form in (
                 forms.Research(0),
                 forms.Attack(getattr(form, "space", "")),

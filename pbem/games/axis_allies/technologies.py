@@ -44,7 +44,9 @@ def granting(wanted: str, **abilities: Any) -> Improvement:
 
 
 TECHNOLOGIES = (
-    Technology("jets", "Jet Power: fighters defend on 5", adding("fighter", defence=1)),
+    Technology(
+        "jets", "Jet Power: fighters defend on 5", adding("fighter", defence=1), aliases=("jet fighters",)
+    ),
     Technology(
         "rockets",
         "Rockets: once a turn an AA gun can strike a complex 3 spaces away",

@@ -54,6 +54,9 @@ def edit_technology(play: Play, words: str) -> str:
     for match in filter(None, (re.fullmatch(form, words) for form in _TECHNOLOGY)):
         typed = [] if match["names"] in ("none", "nothing") else re.split(r" , | and ", match["names"])
         names = [name for each in typed for name in play.book.technology_names.meanings(each)]
+        if option := next(filter(None, map(play.book.option_for, typed)), ""):
+            reason = f"That needs the option {option}, which this game does not have."
+            raise illegal("option-off", reason, f"First write: Set option {option} to on")
         if len(names) < len(typed) and (match["verb"] == "set" or " tech" in words):
             raise illegal(
                 "no-such-technology",

@@ -8,7 +8,7 @@ from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.money import read_research
 from pbem.games.axis_allies.orders.phrase import Phrase
 from pbem.games.axis_allies.orders.terms import Term
-from pbem.games.reading.problems import ambiguous
+from pbem.games.reading.problems import ambiguous, unreadable
 
 EXAMPLE = "Research: 2 dice for upgrades"
 _SECTION = "upgrades"
@@ -31,20 +31,28 @@ def read(context: Context, phrase: Phrase) -> bool:
     terms = phrase.rest
     named = any(term.text in _NAMES for term in terms)
     under_heading = context.section == _SECTION and phrase.count("number") > 0
-    if not (named or under_heading) or phrase.count("place") or phrase.count("unit"):
+    if not (named or under_heading) or phrase.count("place"):
+        return False
+    if phrase.count("unit"):
+        if named and phrase.has("dice") and context.section != "buy":
+            reason = "You cannot choose which unit is upgraded: the dice do."
+            raise unreadable("unreadable", reason, f"Write it like: {EXAMPLE}")
         return False
     if not phrase.count("number"):
         return _read_heading(context, phrase)
     prose = any(term.kind == "unknown" and term.text not in (*_NAMES, *_ORDINARY) for term in terms)
     about_dice = context.section in ("research", _SECTION) or phrase.has("research", "dice")
-    if prose or not (about_dice or terms[0].text in _NAMES) or phrase.has("save", "left"):
+    leads = terms[0].text in _NAMES and not any(term.text in ("a", "an") for term in terms)
+    if prose or not (about_dice or leads) or phrase.has("save", "left"):
         return False
     lots = _lots(phrase)
-    if len(lots) > 1 and terms[0].text in _NAMES:
+    if len(lots) > 1 and terms[0].text in _NAMES and phrase.has(":"):
         reason = "I cannot tell which of these dice are for upgrades."
         raise ambiguous("ambiguous", reason, f"Give each sort a line of its own: {EXAMPLE}")
     floating = context.section == "buy"
     for lot in lots:
+        if not any(term.kind == "number" for term in lot):
+            continue
         dice = _dice(context, phrase, lot)
         ordinary = any(term.text in _ORDINARY or term.word == "research" for term in lot)
         upgrades = any(term.text in _NAMES for term in lot) or (under_heading and not named and not ordinary)
@@ -55,23 +63,32 @@ def read(context: Context, phrase: Phrase) -> bool:
 def _read_heading(context: Context, phrase: Phrase) -> bool:
     """ "Research for upgrades:", with the dice on the next line, or "Upgrades: none"."""
     others = [term.word for term in phrase.rest if term.text not in _NAMES]
-    if not set(others) <= {"research", ":", ".", "nothing"} or not (others or context.section == "research"):
+    if not set(others) <= {"research", ":", ".", "nothing"}:
         return False
-    if "nothing" not in others:
-        if not phrase.has(":") and phrase.at == 0:
-            return False
-        context.head(_SECTION)
+    if "nothing" in others:
+        return True
+    if not phrase.has(":"):
+        # Alone it may be the end of a wrapped line, whose dice must not be rolled as ordinary ones.
+        if context.section == "research":
+            raise unreadable("unreadable", "This does not say how many dice.", f"Write it like: {EXAMPLE}")
+        return False
+    context.head(_SECTION)
     return True
 
 
 def _lots(phrase: Phrase) -> list[list[Term]]:
-    """A comma starts another lot of dice, unless what follows is the cost or has no count."""
+    """A comma starts another lot of dice, or of none, unless what follows is the cost or has no count."""
     lots: list[list[Term]] = [[]]
     for ahead, term in enumerate(phrase.rest):
         counted = any(each.kind == "number" for each in lots[-1])
         after = phrase.ahead(ahead + 1)
         is_a_cost = after.peek().word in ("cost", "ipc") or after.peek(1).word == "ipc"
-        if term.word in _BETWEEN and counted and after.count("number") and not is_a_cost:
+        if (
+            term.word in _BETWEEN
+            and counted
+            and (after.count("number") or after.has("nothing"))
+            and not is_a_cost
+        ):
             lots.append([])
         else:
             lots[-1].append(term)
