@@ -180,21 +180,25 @@ def describe_doomed(play: Play, doomed: list[Unit]) -> str:
 
 
 def land_defenders(play: Play) -> None:
-    """Fighters that lost their carrier find a deck or an island in that zone, or are lost (SE-10.10)."""
+    """Once the battles are over."""
     _set_down_passengers(play)
     for zone in play.turn.fronts:
-        if zone not in play.book.sea:
+        if zone in play.book.sea:
+            land_stranded(play, zone)
+
+
+def land_stranded(play: Play, zone: str) -> None:
+    """Defenders that lost their carrier find a deck or an island in that zone, or are lost (SE-10.10)."""
+    lost = []
+    for fighter in choosiest_first(play, play.enemies(zone)):
+        if play.stats(fighter).domain != "air" or fighter.aboard is not None or seat(play, fighter):
             continue
-        lost = []
-        for fighter in choosiest_first(play, play.enemies(zone)):
-            if play.stats(fighter).domain != "air" or fighter.aboard is not None or seat(play, fighter):
-                continue
-            if island := _island(play, zone, fighter.owner):
-                play.state.update(fighter, fighter._replace(space=island))
-                play.report("diverted", space=zone, to=island, units={fighter.owner: {fighter.kind: 1}})
-            else:
-                lost.append(fighter)
-        play.destroy(lost, "no landing")
+        if island := _island(play, zone, fighter.owner):
+            play.state.update(fighter, fighter._replace(space=island))
+            play.report("diverted", space=zone, to=island, units={fighter.owner: {fighter.kind: 1}})
+        else:
+            lost.append(fighter)
+    play.destroy(lost, "no landing")
 
 
 def _set_down_passengers(play: Play) -> None:

@@ -15,9 +15,13 @@ from pbem.games.axis_allies.options.soviet_airlift.order import (
 )
 from pbem.games.axis_allies.orders.forms import Group
 from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rule import Rule
 from pbem.games.axis_allies.units import Unit
+from pbem.games.protocol import Choice
 from pbem.games.reading.problems import illegal
+
+POWER = "USSR"
 
 rule = Rule("soviet-airlift", f"Once a turn the USSR may fly one infantry in a fighter or bomber: {EXAMPLE}")
 rule.reads(EXAMPLE)(read_airlift)
@@ -46,7 +50,7 @@ rule.carries_out(NoncombatAirlift)(airlift)
 
 
 def _check(play: Play, order: Airlift) -> None:
-    if play.power != "USSR":
+    if play.power != POWER:
         raise illegal("no-airlift", "Only the USSR has an airlift.", "Go overland or by sea.", rule.name)
     if rule.name in play.state.slots:
         raise illegal("second-airlift", "The USSR has one airlift a turn.", "Choose one.", rule.name)
@@ -71,6 +75,15 @@ def _unmoved(play: Play, group: Group, space: str) -> Unit:
     unit = min(units, key=lambda unit: unit.done)
     check_free(play, unit)
     return unit
+
+
+@rule.on(hooks.CHOICES)
+def suggest_it(choices: tuple[Choice, ...], position: Position) -> tuple[Choice, ...]:
+    if position.power != POWER or rule.name in position.state.slots:
+        return choices
+    moves = [n for n, choice in enumerate(choices) if choice.text.startswith("Noncombat")]
+    offer = Choice("airlift 1 infantry with 1 <plane> from <space> to <space>", "once, under either heading")
+    return (*choices[: moves[-1] + 1], offer, *choices[moves[-1] + 1 :]) if moves else choices
 
 
 @rule.on(hooks.TURN_END)
