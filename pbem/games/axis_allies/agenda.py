@@ -10,7 +10,7 @@ from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.landing import land_defenders, note_decks_owed
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import FOR_NOW, Play
-from pbem.games.axis_allies.research import discover, roll_research
+from pbem.games.axis_allies.research import roll_research, suppose_breakthroughs
 from pbem.games.axis_allies.state import Battle, Engagement
 
 Onlooker = Callable[[Play, Battle], None]
@@ -50,13 +50,15 @@ def suppose_success(play: Play, breakthroughs: bool = True, onlooker: Onlooker |
     play.turn.question = None
     while play.turn.agenda:
         engagement = _next(play)
-        if engagement.kind == "research" and breakthroughs:
-            for name in [name for name in play.book.technologies if name not in play.state.tech[play.power]]:
-                discover(play, name)
-        elif engagement.kind == "passing":
+        if breakthroughs:
+            suppose_breakthroughs(play, engagement)
+        if engagement.kind == "passing":
             capture(play, engagement.space)
         elif engagement.kind == "battle":
             _suppose_won(play, engagement.space, onlooker)
+        elif onlooker and engagement.kind in play.book.value(hooks.BARRAGES, ()):
+            # If a battle follows, it is shown in place of this, with the barrage still to come.
+            onlooker(play, Battle(engagement.space, tactics.leaders(play, engagement.space), ()))
         play.book.react(hooks.SUPPOSE, play, engagement, breakthroughs)
         _strike_off(play, engagement)
 

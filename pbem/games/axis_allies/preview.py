@@ -15,7 +15,7 @@ from pbem.games.axis_allies.turn import rehearse
 from pbem.games.protocol import Event
 from pbem.games.reading.problems import Problem
 
-_SPENDING = ("research", "purchase", "refund", "neutrality", "movement")
+_SPENDING = ("research", "purchase", "refund", "neutrality", "movement", "the sale")
 
 
 def skip_to(position: Position, power: str) -> None:

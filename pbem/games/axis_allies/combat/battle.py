@@ -1,19 +1,19 @@
 """One battle, round by round. It can stop between any two stages and go on in a later step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.capture import capture
-from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat import aiming, falling_back, retreats, tactics
 from pbem.games.axis_allies.combat.fire import anti_air_fire, fire_round, shots
-from pbem.games.axis_allies.combat.forces import airborne, installations, opposing
+from pbem.games.axis_allies.combat.forces import airborne, installations, opposing, took_part
 from pbem.games.axis_allies.combat.plan import FirePlan, OrderOfLoss, fire_plan, foils_first_strike
 from pbem.games.axis_allies.combat.support import supporting
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.voyages import go_ashore
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.play import Play
+from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.state import Battle, Question, Side
 from pbem.games.axis_allies.units import Unit, tally
 
@@ -67,6 +67,8 @@ def _go_through(play: Play, battle: Battle) -> None:
         _STAGES[battle.stage](play, battle)
     if len(play.events) == before:
         play.decided(about, lambda: "nothing", for_now=not subs)
+    if battle.stage == "defender's subs":
+        falling_back.fall_back(play, battle)  # which makes its own notes
 
 
 def _support(play: Play, territory: str, zones: list[str]) -> list[Unit]:
@@ -88,6 +90,10 @@ def _open(play: Play, space: str) -> Battle:
     aircraft = [unit for unit in attackers if play.stats(unit).domain == "air"]
     if defenders or (aircraft and play.enemy_gun(space)) or not attackers:
         oddities = {
+            "havens": [
+                {"power": power, "kind": kind, "ways": [*ways], "room": [*ways.values()]}
+                for (power, kind), ways in falling_back.havens(play, space).items()
+            ],
             "unarmed": tally(unit for unit in attackers if unit.unarmed),
             "airborne": tally(airborne(play, space)),
         }
@@ -109,22 +115,21 @@ def set_down(play: Play, space: str) -> None:
         play.state.update(unit, unit._replace(aboard=None))
 
 
-def plan_for(play: Play, battle: Battle) -> FirePlan:
-    space = battle.space
-    named = tactics.defence_clause(play, battle.defenders, space, forms.Lose)
-    usual = tactics.usual_defence(play, space, trapped=not retreats.escapes(play, space))
+def plan_for(play: Play, battle: Battle, aims: Mapping[str, int] | None = None) -> FirePlan:
+    space, trapped = battle.space, not retreats.escapes(play, battle.space)
     losses: dict[Side, OrderOfLoss] = {
         "attacker": tactics.attackers_order_of_loss(play, space),
-        "defender": OrderOfLoss(named.entries if named else (), usual),
+        "defender": tactics.defenders_order_of_loss(play, battle.defenders, space, trapped),
     }
     ships = [
         unit for zone in play.book.borders[space] for unit in play.state.at(zone) if unit.id in battle.support
     ]
-    return fire_plan(play, space, losses, play.attackers(space), play.defenders(space), ships)
+    return fire_plan(play, space, losses, play.attackers(space), play.defenders(space), ships, aims)
 
 
 def _fire(play: Play, battle: Battle) -> None:
-    plan = plan_for(play, battle)
+    aims = aiming.this_round(play, battle)
+    plan = plan_for(play, battle, aims)
     sides = {"attacker": play.attackers(battle.space), "defender": opposing(play, battle.space)}
     other = {"attacker": "defender", "defender": "attacker"}
     live = [
@@ -137,6 +142,8 @@ def _fire(play: Play, battle: Battle) -> None:
         _break_off(play, battle)
         return
     play.report("round", space=battle.space, number=battle.round)
+    for power in aims:
+        aiming.take_aim(play, battle.space, power)
     fire_round(play, plan, battle.round)
 
 
@@ -214,9 +221,27 @@ def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
             defenders=tally(defenders),
             **({"overrun": tally(overrun)} if overrun else {}),
         )
-    tactics.reveal(play, space, tactics.consulted(play, battle))
+    tactics.reveal(play, space, [*tactics.consulted(play, battle), *_own_orders(play, battle)])
     play.turn.battle = None
     take_ground(play, space)
+
+
+def _own_orders(play: Play, battle: Battle) -> Iterator[Given]:
+    """The standing orders that each defender had for its own units, where they had a bearing."""
+    forms_held = (form for _, form in play.secrets if isinstance(form, forms.Defend))
+    if not any(isinstance(form.clause, forms.FallBack | forms.Aim) for form in forms_held):
+        return
+    space, pieces = battle.space, took_part(play, battle.space)
+    flown = any(owner == play.power and stats.domain == "air" for (owner, _), stats in pieces.items())
+    for (owner, kind), stats in pieces.items():
+        if owner == play.power:
+            continue
+        leaving = falling_back.order_for(play, space, (owner, kind)) if stats.falls_back else None
+        if leaving and isinstance(leaving[1].clause, forms.FallBack):
+            yield leaving[0]
+        aim = aiming.order_for(play, space, owner) if flown and stats.targets_aircraft_in_defence else None
+        if aim and isinstance(aim[1], forms.Aim):
+            yield aim[0]
 
 
 def take_ground(play: Play, space: str) -> None:

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 
-from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat import aiming, falling_back, retreats, tactics
+from pbem.games.axis_allies.combat.forces import opposing
+from pbem.games.axis_allies.combat.usual import usual_order
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.state import Battle
 from pbem.games.protocol import Choice
 
+_AIMING = "once this turn, their hits must fall on aircraft"
+
 
 def _usual_losses(position: Position, space: str, side: str) -> forms.Lose:
-    usual = position.book.scenario.losses
-    at_sea = space in position.book.sea
     kinds = (
-        (usual.sea_attack if at_sea else usual.land_attack)
+        usual_order(position.book, "attacker", space in position.book.sea)
         if side == "attacker"
         else tactics.usual_defence(position, space)
     )
-    units = position.attackers(space) if side == "attacker" else position.defenders(space)
+    units = position.attackers(space) if side == "attacker" else opposing(position, space)
     named = len({unit.owner for unit in units}) > 1
     groups = {forms.Group(unit.kind, owner=unit.owner if named else "") for unit in units}
     order = [*kinds, *position.book.kinds]
@@ -33,6 +35,33 @@ def defender_choices(position: Position, space: str) -> Iterator[Choice]:
         for way in ways:
             clause = forms.Subs(True, way, 0 if position.turn.battle else 1)
             yield Choice(str(forms.Defend(space, clause)), "the survivors slip away")
+    if space in position.turn.fronts:
+        yield from _falling_back(position, space)
+    if any(unit.owner != position.power for unit in aiming.able(position, space)):
+        yield Choice(str(forms.Defend(space, _aim(position))), _AIMING)
+        yield Choice(str(forms.Defend(space, forms.Aim(wanted=False))), "they fire as usual")
+
+
+def _aim(position: Position) -> forms.Aim:
+    return forms.Aim(round=position.turn.battle.round + 1 if position.turn.battle else 1)
+
+
+def _falling_back(position: Position, space: str) -> Iterator[Choice]:
+    ways_by_name: dict[str, dict[str, None]] = {}
+    for (_, kind), ways in falling_back.havens(position, space).items():
+        name = forms.AIRCRAFT if position.book.kinds[kind].domain == "air" else kind
+        ways_by_name.setdefault(name, {}).update(dict.fromkeys(ways))
+    for name, open_ways in ways_by_name.items():
+        yield Choice(str(forms.Defend(space, forms.FallBack(name, withdraw=False))), "they fight on")
+        for way in open_ways:
+            clause = forms.FallBack(name, True, way, 0 if position.turn.battle else 1)
+            how = (
+                "as many as the carriers there can take"
+                if way in position.book.sea
+                else "the survivors get away"
+            )
+            unless = "" if name == forms.AIRCRAFT else f", once no enemy {position.book.label(name)} is left"
+            yield Choice(str(forms.Defend(space, clause)), how + unless)
 
 
 def attacker_choices(position: Position, battle: Battle) -> Iterator[Choice]:
@@ -44,5 +73,7 @@ def attacker_choices(position: Position, battle: Battle) -> Iterator[Choice]:
     if subs := retreats.submarines(position, attackers):
         ways = retreats.ways_back(position, battle, subs)
         yield from (Choice(str(forms.Subs(True, way)), "the rest fight on") for way in ways)
+    if any(unit.owner == position.power for unit in aiming.able(position, space)):
+        yield Choice(str(_aim(position)), _AIMING)
     yield Choice(str(_usual_losses(position, space, "attacker")), "fight on, with this order of loss")
     yield Choice("fight to the end", "fight on without stopping")

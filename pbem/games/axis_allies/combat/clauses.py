@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbem.games.axis_allies.combat import retreats, support
+from pbem.games.axis_allies.combat import abilities, retreats, support
+from pbem.games.axis_allies.combat.forces import shelling
+from pbem.games.axis_allies.combat.plan import aims_on
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
@@ -28,7 +30,7 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
     raided = any(unit.mission == "raid" for unit in play.mine(space))
     attacked = (play.attackers(space) or cargo) and not play.is_friendly(space)
     settled = play.turn.phase != "combat" and all(each.space != space for each in play.turn.agenda)
-    if settled or not (attacked or raided):
+    if settled or not (attacked or raided or (not order.clause and shelling(play, space))):
         fix = "Send units there under Combat:, or leave this out."
         raise illegal("no-battle", f"You have no battle to fight in {space}.", fix, "SE-10.1", knock_on=True)
     match order.clause:
@@ -46,6 +48,11 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
                     "no-subs", f"You have no submarines in {space}.", "Leave this clause out.", "SE-11.5"
                 )
             _check_way(play, space, to, "SE-11.6", subs)
+        case forms.FallBack():
+            reason = "That is a defender's order. Attackers leave all together, but for submarines."
+            raise illegal("not-for-attacker", reason, "Write retreat, or leave this clause out.", "SE-11.3")
+        case forms.Aim(wanted=True) as aim:
+            _check_aim(play, space, aim)
         case forms.Bombard(force=force) as clause if force:
             able = [
                 ship for ship in support.able_to_support(play, (u.space for u in cargo)) if ship not in firing
@@ -59,6 +66,14 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
                 )
                 raise illegal("no-support", reason, "Name fewer, or leave this clause out.", "SE-12.4")
             firing += ships
+
+
+def _check_aim(play: Play, space: str, aim: forms.Aim) -> None:
+    if not abilities.allows(play.book, play.state.tech[play.power], abilities.needed_for(aim, "attacker")):
+        raise abilities.lacking(play, play.power, aim, "attacker")
+    if not any(aims_on(play, unit) for unit in play.attackers(space)):
+        reason = f"None of your units in {space} has a shot at aircraft left this turn."
+        raise illegal("cannot-target", reason, "Leave this clause out.")
 
 
 def _check_not_amphibious(play: Play, space: str, cargo: list[Unit]) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.combat import retreats, tactics
-from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.combat import abilities, aiming, falling_back, forces, retreats, tactics
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
@@ -35,6 +34,8 @@ def take_standing_orders(play: Play, orders: Sequence[Given], arriving: Iterable
                     f"{listed((given.order.seat for given in copies), 'or')} has no units in {form.space}."
                 )
                 raise illegal("no-units", reason, "Name a space where you have, or write Defend anywhere.")
+            if isinstance(form.clause, forms.FallBack | forms.Aim):
+                bound = _those_who_can(play, bound, form.clause, orders)
             _check_clause(play, form)
         except Refused as refusal:
             problems += [problem.on(copies[0].order.line) for problem in refusal.problems]
@@ -44,9 +45,61 @@ def take_standing_orders(play: Play, orders: Sequence[Given], arriving: Iterable
     return problems
 
 
+def _those_who_can(
+    play: Play, bound: list[Given], clause: forms.FallBack | forms.Aim, mail: Sequence[Given]
+) -> list[Given]:
+    """Research in the same mail may bring what it takes, so the order is then let stand."""
+    book, test = play.book, abilities.needed_for(clause, "defender")
+    hopeful = {order.seat for order, form in mail if form.phase == "research"}
+    able = [
+        given
+        for given in bound
+        if abilities.allows(
+            book,
+            [*book.technologies] if given.order.seat in hopeful else play.state.tech[given.order.seat],
+            test,
+        )
+    ]
+    if not able:
+        raise abilities.lacking(play, bound[0].order.seat, clause, "defender")
+    return able
+
+
+def _check_haven(play: Play, space: str, order: forms.FallBack) -> None:
+    book = play.book
+    flies = order.kind == forms.AIRCRAFT or book.kinds[order.kind].domain == "air"
+    by_land = not flies and book.kinds[order.kind].domain == "land"
+    near = [way for way in book.borders.get(space, book.borders) if way in book.land or not by_land]
+    if play.turn.question and space in battles_ahead(play):
+        reason = f"They cannot go to {order.to}: it must be next to {space}, friendly and not under attack"
+        reason += ", and at sea they need a carrier with room." if flies else "."
+        havens = falling_back.havens(play, space)
+        meant = [
+            ways
+            for (_, kind), ways in havens.items()
+            if kind == order.kind or (order.kind == forms.AIRCRAFT and book.kinds[kind].domain == "air")
+        ]
+        near = list(dict.fromkeys(way for ways in meant for way in ways))
+    else:
+        reason = f"They can go only to an adjacent {'territory' if by_land else 'space'}, not to {order.to}."
+    if order.to not in near:
+        fix = (
+            "Check the names."
+            if not space
+            else f"Name {listed(near, 'or')}."
+            if near
+            else "They have nowhere to go."
+        )
+        raise illegal("bad-retreat", reason, fix)
+
+
 def _check_clause(play: Play, form: forms.Defend) -> None:
     clause = form.clause
-    if not isinstance(clause, forms.Lose | forms.Subs | forms.Ask | forms.Defaults):
+    if isinstance(clause, forms.FallBack) and clause.to:
+        _check_haven(play, form.space, clause)
+    if not isinstance(
+        clause, forms.Lose | forms.Subs | forms.FallBack | forms.Aim | forms.Ask | forms.Defaults
+    ):
         fix = "A defender can give an order of loss, orders for submarines, and ask me."
         raise illegal("not-for-defender", f'Only an attacker can order "{clause}".', fix, "SE-11.1")
     if isinstance(clause, forms.Subs) and clause.to:
@@ -78,11 +131,10 @@ def _stand(play: Play, given: Given, form: forms.Defend) -> None:
 
 
 def battles_ahead(position: Position) -> list[str]:
-    return [
-        each.space
-        for each in position.turn.agenda
-        if each.kind == "battle" and position.defenders(each.space)
-    ]
+    """With the territories that are only to be fired on from the sea."""
+    kinds = position.book.value(hooks.BARRAGES, ())
+    spaces = (each.space for each in position.turn.agenda if each.kind == "battle" or each.kind in kinds)
+    return [space for space in dict.fromkeys(spaces) if forces.opposing(position, space)]
 
 
 def _losses_matter(play: Play, space: str) -> bool:
@@ -103,6 +155,8 @@ def undecided(play: Play) -> set[str]:
         powers = tactics.leaders(play, space)
         if _losses_matter(play, space) and not tactics.standing_order(play, powers, space, forms.Lose.topic):
             seats.update(powers)
+        if space in play.turn.fronts:
+            seats.update(falling_back.undecided(play, space), aiming.undecided(play, space))
         if ways := retreats.escapes(play, space):
             order = tactics.defence_clause(play, powers, space, forms.Subs)
             unusable = order is not None and order.to not in ("", *ways)
@@ -125,10 +179,7 @@ def ask_defenders(play: Play) -> None:
 
 def announce_battles(play: Play) -> None:
     for space in battles_ahead(play):
-        attackers = [
-            *play.attackers(space),
-            *(landing_at(play, space) if space in play.book.land else []),
-        ]
+        attackers = [*forces.arriving(play, space), *forces.shelling(play, space)]
         play.report(
-            "declared", space=space, attackers=tally(attackers), defenders=tally(play.defenders(space))
+            "declared", space=space, attackers=tally(attackers), defenders=tally(forces.opposing(play, space))
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pbem.dice.source import Purpose
 from pbem.games.axis_allies.combat.casualties import Casualties, can_hit
-from pbem.games.axis_allies.combat.forces import is_airborne, opposing
+from pbem.games.axis_allies.combat.forces import has_aircraft, is_airborne, opposing
 from pbem.games.axis_allies.combat.plan import FirePlan, Step, Volley, throw
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
@@ -12,7 +12,7 @@ from pbem.games.axis_allies.state import Loss, Side
 from pbem.games.axis_allies.units import Unit
 
 _OTHER: dict[Side, Side] = {"attacker": "defender", "defender": "attacker"}
-_PURPOSES = {Step.ANTI_AIR: "anti-air", Step.SUPPORT: "support"}
+_PURPOSES = {Step.BARRAGE: "bombardment", Step.ANTI_AIR: "anti-air", Step.SUPPORT: "support"}
 
 
 def casualties(
@@ -47,6 +47,17 @@ def anti_air_fire(
     _remove(play, victims, "attacker", bound_for, "anti-air")
 
 
+def barrage(play: Play, plan: FirePlan) -> None:
+    """Fire from outside the battle, to which there is no reply."""
+    present = play.defenders(plan.space)
+    victims = casualties(play, plan, "defender", present, plan.space)
+    for pool in plan.barrage():
+        if group := [(volley, count) for volley in pool if (count := shots(play, volley, (), present))]:
+            for _ in range(_roll(play, group, _PURPOSES[Step.BARRAGE], plan.space, 0)):
+                victims.hit(pool[0].targets)
+    _remove(play, victims, "defender", plan.space, _PURPOSES[Step.BARRAGE])
+
+
 def fire_round(play: Play, plan: FirePlan, number: int) -> None:
     space = plan.space
     if number > 1 and plan.guns(number):
@@ -56,11 +67,12 @@ def fire_round(play: Play, plan: FirePlan, number: int) -> None:
         "attacker": casualties(play, plan, "attacker", play.attackers(space), space),
         "defender": casualties(play, plan, "defender", opposing(play, space), space),
     }
+    flying = {side: has_aircraft(play, units.standing) for side, units in sides.items()}
     for first_strike in (True, False):
         # Marked casualties still fire and draw fire, but a first strike's victims are gone (SE-10.5).
         present = {side: units.standing for side, units in sides.items()}
         for side, enemy in _OTHER.items():
-            for pool in plan.pools(number, side, first_strike):
+            for pool in plan.pools(number, side, first_strike, flying[enemy]):
                 if group := [
                     (v, count) for v in pool if (count := shots(play, v, present[side], present[enemy]))
                 ]:

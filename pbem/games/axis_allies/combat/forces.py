@@ -1,8 +1,14 @@
 """Who is in a battle, besides the units that fight in it."""
 
+from collections.abc import Iterable
+
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.position import Position
-from pbem.games.axis_allies.units import Unit
+from pbem.games.axis_allies.units import Stats, Unit
+
+Piece = tuple[str, str]
+"""An owner and a kind."""
 
 
 def airborne(position: Position, space: str) -> list[Unit]:
@@ -37,3 +43,37 @@ def opposing(position: Position, space: str) -> list[Unit]:
     if idle and not defenders and any(position.stats(u).domain == "land" for u in arriving(position, space)):
         return []
     return [*defenders, *idle]
+
+
+def shelling(position: Position, space: str) -> list[Unit]:
+    """The ships that are still to fire on it from outside any battle."""
+    missions = position.book.value(hooks.BARRAGES, ())
+    return [
+        ship
+        for zone in (position.book.borders[space] if missions else ())
+        for ship in position.mine(zone)
+        if ship.mission in missions and ship.target == space and not ship.fought
+    ]
+
+
+def by_piece(units: Iterable[Unit]) -> dict[Piece, list[Unit]]:
+    found: dict[Piece, list[Unit]] = {}
+    for unit in units:
+        found.setdefault((unit.owner, unit.kind), []).append(unit)
+    return found
+
+
+def took_part(position: Position, space: str) -> dict[Piece, Stats]:
+    """All that are in a battle, were lost in it or have fallen back from it, on either side."""
+    near = (
+        unit for way in position.book.borders[space] for unit in position.enemies(way) if unit.start == space
+    )
+    pieces = [
+        *by_piece([*position.attackers(space), *position.defenders(space), *near]),
+        *((loss.owner, loss.kind) for loss in position.turn.losses if loss.space == space),
+    ]
+    return {(owner, kind): position.book.stats(kind, position.state.tech[owner]) for owner, kind in pieces}
+
+
+def has_aircraft(position: Position, units: Iterable[Unit]) -> bool:
+    return any(position.stats(unit).domain == "air" for unit in units)

@@ -3,8 +3,8 @@
 Rules change the plan; a battle only rolls it.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -24,6 +24,7 @@ Hit = Targets | Literal["flak", "garrison"]
 class Step(IntEnum):
     """The order of fire within a round."""
 
+    BARRAGE = 0  # before the battle, if there is one
     ANTI_AIR = 1
     SUPPORT = 2
     FIRST_SHOT = 3
@@ -47,6 +48,7 @@ class Volley:
     rounds: frozenset[int] | None = None  # None is every round
     offshore: int = 0  # how many fire, for ships that are not in the battle
     pool: str = ""  # volleys in one pool add their values, and roll one die for what is left over
+    busy_in: int = 0  # a round that it sits out if the enemy then has aircraft, to fire at those instead
 
     def fires_in(self, number: int) -> bool:
         return self.value > 0 and (self.rounds is None or number in self.rounds)
@@ -95,18 +97,26 @@ class FirePlan:
         """They fire before that round, each at the aircraft that the one before has left."""
         return [v for v in self.volleys if v.step == Step.ANTI_AIR and v.fires_in(number)]
 
-    def pools(self, number: int, side: Side, first_strike: bool) -> list[Pool]:
-        """A side's first strikes in that round, or the rest of its fire, in the order that it is rolled."""
-        volleys = (
+    def barrage(self) -> list[Pool]:
+        return _pooled(v for v in self.volleys if v.step == Step.BARRAGE)
+
+    def pools(self, number: int, side: Side, first_strike: bool, aircraft: bool) -> list[Pool]:
+        """A side's first strikes in that round, or the rest of its fire, in the order that it is rolled.
+
+        `aircraft` is whether the enemy has any as the round begins.
+        """
+        return _pooled(
             v
             for v in self.volleys
-            if v.step != Step.ANTI_AIR
+            if v.step > Step.ANTI_AIR
             and (v.side, v.first_strike) == (side, first_strike)
             and v.fires_in(number)
+            and not (aircraft and v.busy_in == number)
         )
-        return [
-            tuple(pool) for _, pool in groupby(volleys, lambda v: (v.pool, v.targets) if v.pool else id(v))
-        ]
+
+
+def _pooled(volleys: Iterator[Volley]) -> list[Pool]:
+    return [tuple(pool) for _, pool in groupby(volleys, lambda v: (v.pool, v.targets) if v.pool else id(v))]
 
 
 FIRST_ROUND = frozenset({1})
@@ -119,7 +129,9 @@ def fire_plan(
     attackers: Sequence[Unit] = (),
     defenders: Sequence[Unit] = (),
     support: Sequence[Unit] = (),
+    aims: Mapping[str, int] | None = None,
 ) -> FirePlan:
+    """`aims` is the round in which a power's ships target aircraft."""
     volleys = [*_gun(position, space), *_support(position, support)]
     foiled = any(unit.detected for unit in attackers) or foils_first_strike(position, defenders)
     for unit in {(unit.owner, unit.kind): unit for unit in attackers}.values():
@@ -152,12 +164,37 @@ def fire_plan(
                 stats.defence_repeats_on,
             )
         )
+    if aims:
+        volleys = list(_aimed(position, volleys, [*attackers, *defenders], aims))
     powers, kinds = position.book.owners, list(position.book.kinds)
     # Lowest value first (SE-10.4).
     volleys.sort(
         key=lambda volley: (volley.step, volley.value, kinds.index(volley.kind), powers.index(volley.power))
     )
     return position.book.value(hooks.FIRE_PLAN, FirePlan(space, tuple(volleys), losses), position)
+
+
+def aims_on(position: Position, unit: Unit) -> int:
+    """What its shot at aircraft hits on, if it has one left."""
+    stats = position.stats(unit)
+    value = (
+        stats.targets_aircraft_in_attack
+        if unit.owner == position.power
+        else stats.targets_aircraft_in_defence
+    )
+    return 0 if unit.aimed else value
+
+
+def _aimed(
+    position: Position, volleys: Sequence[Volley], units: Sequence[Unit], aims: Mapping[str, int]
+) -> Iterator[Volley]:
+    values = {(unit.owner, unit.kind): aims_on(position, unit) for unit in units if unit.owner in aims}
+    for volley in volleys:
+        if volley.step > Step.SUPPORT and (value := values.get((volley.power, volley.kind))):
+            yield replace(volley, busy_in=aims[volley.power])
+            yield replace(volley, value=value, dice=1, targets="air", rounds=frozenset({aims[volley.power]}))
+        else:
+            yield volley
 
 
 def foils_first_strike(position: Position, defenders: Sequence[Unit]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies.combat import aiming, tactics
 from pbem.games.axis_allies.combat.fire import casualties, shots
 from pbem.games.axis_allies.combat.forces import is_airborne
 from pbem.games.axis_allies.combat.plan import FirePlan
@@ -150,6 +150,8 @@ def _is_due(play: Play, battle: Battle, order: forms.Retreat) -> bool:
 def _aircraft_at_risk(position: Position, battle: Battle, plan: FirePlan) -> bool:
     """Would one be lost next round, if every defender hit?"""
     attackers, defenders = position.attackers(battle.space), position.defenders(battle.space)
+    if any(unit.owner != position.power for unit in aiming.able(position, battle.space)):
+        return True  # whatever their secret orders are
     worst = casualties(position, plan, "attacker", attackers, battle.space)
     for volley in plan.volleys:
         if volley.side == "defender" and volley.fires_in(battle.round + 1):

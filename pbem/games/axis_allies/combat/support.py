@@ -13,7 +13,10 @@ def able_to_support(play: Play, zones: Iterable[str]) -> list[Unit]:
     """Those that have moved come first, since firing costs them nothing more."""
     calm = [zone for zone in sorted(set(zones)) if zone not in play.turn.fronts and not play.is_hostile(zone)]
     ships = [
-        ship for zone in calm for ship in play.mine(zone) if play.stats(ship).support and not ship.fought
+        ship
+        for zone in calm
+        for ship in play.mine(zone)
+        if play.stats(ship).support and not (ship.fought or ship.apart)
     ]
     return sorted(ships, key=lambda ship: not ship.path)
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.combat.plan import OrderOfLoss
+from pbem.games.axis_allies.combat.usual import usual_order
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
@@ -51,12 +52,17 @@ def leaders(position: Position, space: str) -> tuple[str, ...]:
     return tuple(sorted(counts, key=lambda power: (-counts[power], position.book.owners.index(power))))
 
 
-def _own_order(play: Play, power: str, space: str, topic: str) -> tuple[Given, forms.Defend] | None:
-    """The latest that the power has written on that topic, for that space or for anywhere."""
+def own_order(play: Play, power: str, space: str, *topics: str) -> tuple[Given, forms.Defend] | None:
+    """The latest that the power has written on those topics, for that space or for anywhere."""
     for given in reversed(play.secrets):
         form = given.form
         mine = given.order.seat == power
-        if isinstance(form, forms.Defend) and mine and form.space in ("", space) and form.settles(topic):
+        if (
+            isinstance(form, forms.Defend)
+            and mine
+            and form.space in ("", space)
+            and any(map(form.settles, topics))
+        ):
             return given, form
     return None
 
@@ -64,7 +70,7 @@ def _own_order(play: Play, power: str, space: str, topic: str) -> tuple[Given, f
 def standing_order(play: Play, powers: Sequence[str], space: str, topic: str) -> Given | None:
     """The one that is followed. An order that says `defaults` gives way to an ally's real one."""
     owners = {unit.owner for unit in play.defenders(space) if play.stats(unit).withdraws}
-    orders = filter(None, (_own_order(play, power, space, topic) for power in powers))
+    orders = filter(None, (own_order(play, power, space, topic) for power in powers))
     # What a power says of subs anywhere is about its own.
     found = [
         (isinstance(form.clause, forms.Defaults), given)
@@ -82,16 +88,19 @@ def defence_clause(play: Play, powers: Sequence[str], space: str, kind: type[C])
 
 
 def attackers_order_of_loss(play: Play, space: str) -> OrderOfLoss:
-    usual = play.book.scenario.losses
     named = next((clause.entries for clause in attack_clauses(play, space, forms.Lose)), ())
-    kinds = usual.sea_attack if space in play.book.sea else usual.land_attack
+    kinds = usual_order(play.book, "attacker", space in play.book.sea)
     return OrderOfLoss(named, kinds, stance(play, space) == "take at all costs")
+
+
+def defenders_order_of_loss(play: Play, powers: Sequence[str], space: str, trapped: bool) -> OrderOfLoss:
+    named = defence_clause(play, powers, space, forms.Lose)
+    return OrderOfLoss(named.entries if named else (), usual_defence(play, space, trapped))
 
 
 def usual_defence(position: Position, space: str, trapped: bool = False) -> tuple[str, ...]:
     """Subs that can neither hit back nor get away go first (SE-20.2)."""
-    usual = position.book.scenario.losses
-    kinds = usual.sea_defence if space in position.book.sea else usual.land_defence
+    kinds = usual_order(position.book, "defender", space in position.book.sea)
     only_aircraft = all(position.stats(unit).domain == "air" for unit in position.attackers(space))
     return subs_first(position, kinds) if trapped and only_aircraft else kinds
 
@@ -120,7 +129,7 @@ def shown_by_now(play: Play, battle: Battle) -> list[Given]:
             return asking or clause.name == "take at all costs"
         if isinstance(clause, forms.Lose):
             return isinstance(form, forms.Defend) and (battle.space, "defender") in bled
-        return not isinstance(clause, forms.Retreat | forms.Subs)
+        return not isinstance(clause, forms.Retreat | forms.Subs | forms.Aim)
 
     elsewhere = [
         given

@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from pbem.games.axis_allies.combat.plan import FirePlan
     from pbem.games.axis_allies.play import Play
     from pbem.games.axis_allies.position import Position
-    from pbem.games.axis_allies.state import Engagement
+    from pbem.games.axis_allies.rulebook import Rulebook
+    from pbem.games.axis_allies.state import Engagement, Side
 
 FIRE_PLAN: "Value[FirePlan, [Position]]" = Value()
 RAID_DAMAGE: "Value[int, [Position, str]]" = Value()
@@ -22,3 +23,7 @@ The flag says whether research is to succeed. Check shows the events that are re
 """
 BOMBED: "Reaction[[Play, str, int, int]]" = Reaction()
 """A raid or rocket has hit the complex in a territory: what the dice showed, and the damage that counted."""
+USUAL_LOSSES: "Value[tuple[str, ...], [Rulebook, Side, bool]]" = Value()
+"""The kinds in a side's usual order of loss, first lost first. The flag is true at sea."""
+BARRAGES: Value[tuple[str, ...], []] = Value()
+"""The missions on which ships fire at a territory from outside any battle."""

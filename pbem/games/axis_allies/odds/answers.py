@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pbem.dice.source import NoDice
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.agenda import suppose_success
+from pbem.games.axis_allies.combat import falling_back
 from pbem.games.axis_allies.combat.defence import battles_ahead
 from pbem.games.axis_allies.odds.forecast import figures, forecast, reckon
 from pbem.games.axis_allies.odds.lookout import Lookout, may_leave
@@ -69,8 +71,11 @@ def _owner_matters(battle: Matchup) -> bool:
 
 
 def _invented(play: Play, asked: Asked, seats: Sequence[str]) -> Matchup:
-    """On no board, submarines stay unless they are told to go."""
+    """On no board, defenders stay unless they are told to go, and then there is room for them."""
     found = matchup(play, stage(play, asked, "", seats))
+    space = found.plan.space
+    havens = {piece: {"": len(units)} for piece, units in falling_back.able(play, space).items()}
+    found = replace(found, departures=tuple(falling_back.departures(play, space, havens)))
     ordered = any(
         isinstance(form, forms.Defend) and isinstance(form.clause, forms.Subs) for _, form in play.secrets
     )
@@ -104,6 +109,12 @@ def _space(play: Play, asked: Asked) -> str:
     book = play.book
     groups = (*asked.attacker.groups, *asked.defender.groups)
     domains = {book.kinds[group.kind].domain for group, _ in groups if group.kind in book.kinds}
+    if book.value(hooks.BARRAGES, ()) and not any(play.defenders(s) for s in asked.spaces if s in book.sea):
+        domains = {
+            book.kinds[g.kind].domain
+            for g, _ in groups
+            if g.kind in book.kinds and not book.kinds[g.kind].support
+        }
     fitting = [s for s in asked.spaces if ("land" if s in book.sea else "sea") not in domains] or asked.spaces
     spaces = [space for space in fitting if space in book.land] or fitting
     if len(spaces) > 1:
@@ -119,7 +130,9 @@ def _technologies(book: Rulebook, typed: Sequence[str]) -> Iterator[str]:
         begun = [
             name
             for name in book.technologies
-            if len(letters) > 2 and name.replace("-", "").startswith(letters)
+            if len(letters) > 2
+            and name.replace("-", "").startswith(letters)
+            and not book.technologies[name].needs
         ]
         if len(found := names.meanings(text) or begun) == 1:
             yield found[0]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbem.games.axis_allies.combat.casualties import Casualties, Count
+from pbem.games.axis_allies.combat.falling_back import Departure
 from pbem.games.axis_allies.combat.fire import goes_down_with
 from pbem.games.axis_allies.combat.plan import Hit
 from pbem.games.axis_allies.odds.limits import check_standings
@@ -24,7 +25,13 @@ class Attrition:
     Each array has an entry for each standing.
     """
 
-    def __init__(self, orders: Sequence[Casualties], targets: Iterable[Hit], subs_leave: bool) -> None:
+    def __init__(
+        self,
+        orders: Sequence[Casualties],
+        targets: Iterable[Hit],
+        subs_leave: bool,
+        departures: Sequence[Departure] = (),
+    ) -> None:
         """`orders` are the same units under each order of loss that they may come to follow."""
         self._casualties = first = orders[0]
         self.units = [rank[0] for rank in first.ranks]
@@ -36,6 +43,7 @@ class Attrition:
         numbers, links = {standings[0]: 0}, []
         for count, gone in standings:
             following = [(orders[n].after_hit(count, kind), gone) for n, kind in hits]
+            following += [self._departed(count, gone, each) for each in departures]
             for standing in (*following, self._withdrawn(count, gone)):
                 if standing not in numbers:
                     numbers[standing] = len(standings)
@@ -48,11 +56,17 @@ class Attrition:
         renumbered = rising.argsort()
         leads_to = renumbered[np.reshape(links, (len(standings), -1))[rising]].T
         self.after_hit: dict[tuple[int, Hit], Numbers] = dict(zip(hits, leads_to, strict=False))
+        self.after_departure: dict[Departure, Numbers] = dict(
+            zip(departures, leads_to[len(hits) :], strict=False)
+        )
         self.after_subs_leave: Numbers = leads_to[-1]
         self.left: Numbers = left[rising]  # by rank
         self.size: Numbers = self.left.sum(axis=1)
         self.aircraft: Numbers = self.left @ np.array([each.domain == "air" for each in stats], np.intp)
         self.troops: Numbers = self.left @ np.array([each.domain == "land" for each in stats], np.intp)
+        self.armed: Numbers = self.left @ np.array(
+            [each.fights or each.defence > 0 for each in stats], np.intp
+        )
         self.only_aircraft: Mask = (self.aircraft == self.size) & (self.size > 0)
         alive = self.left + np.array([gone for _, gone in standings], np.intp)[rising]
         self.survivors: Numbers = alive.sum(axis=1)
@@ -75,7 +89,21 @@ class Attrition:
         )
         return Count(staying, count.taken), away
 
+    def _departed(self, count: Count, gone: tuple[int, ...], departure: Departure) -> _Standing:
+        ranks = [n for n, unit in enumerate(self.units) if (unit.owner, unit.kind) == departure[:2]]
+        staying, away = list(count.left), list(gone)
+        for rank in ranks:
+            leaving = min(staying[rank], departure.room - sum(away[n] for n in ranks))
+            staying[rank] -= leaving
+            away[rank] += leaving
+        return Count(tuple(staying), count.taken), tuple(away)
+
     def _worth(self, unit: Unit) -> int:
         position = self._casualties.position
         riders = [rider for rider in position.state.passengers(unit) if goes_down_with(position, unit, rider)]
         return sum(position.stats(each).cost for each in (unit, *riders))
+
+
+def defended(attackers: Attrition, defenders: Attrition) -> Mask:
+    """By row and column: whether anything is left to fire at. Land units walk in on what is unarmed."""
+    return np.where((attackers.troops > 0)[:, None], defenders.armed > 0, defenders.size > 0)

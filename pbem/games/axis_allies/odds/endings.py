@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pbem.games.axis_allies.odds.attrition import Attrition, Chances, Mask, Numbers
+from pbem.games.axis_allies.odds.attrition import Attrition, Chances, Mask, Numbers, defended
 
 _NEARLY_CERTAIN = 1 - 1e-15
 
@@ -10,9 +10,13 @@ _NEARLY_CERTAIN = 1 - 1e-15
 class Endings:
     """A chance is 0 only for what cannot happen, and 1 only for what must."""
 
-    def __init__(self, table: Chances, attackers: Attrition, defenders: Attrition) -> None:
+    def __init__(
+        self, table: Chances, attackers: Attrition, defenders: Attrition, offshore: bool = False
+    ) -> None:
+        """Attackers that only fire from `offshore` have failed if any defender is left."""
         self.table, self.attackers, self.defenders = table, attackers, defenders
-        attacking, defending = (attackers.size > 0)[:, None], defenders.size > 0
+        self._defending = defending = defended(attackers, defenders)
+        self._attacking = attacking = (attackers.size > 0)[:, None] & ~(defending & offshore)
         self.attacker_wins = self.chance(attacking & ~defending)
         self.attacker_takes = self.chance((attackers.troops > 0)[:, None] & ~defending)
         self.only_aircraft_win = self.chance(attackers.only_aircraft[:, None] & ~defending)
@@ -22,9 +26,12 @@ class Endings:
         by_row, by_column = table.sum(axis=1), table.sum(axis=0)
         # Submarines that have withdrawn are survivors too.
         self.attacker_survivors: list[float] = np.bincount(attackers.survivors, by_row).tolist()
-        self.defender_survivors: list[float] = np.bincount(defenders.survivors, by_column).tolist()
+        # What is overrun is not.
+        kept = defenders.survivors - defenders.size * ~defending
+        survivors = np.bincount(kept.ravel(), table.ravel())
+        self.defender_survivors: list[float] = survivors.tolist()
         self.attacker_left = float(by_row @ attackers.survivors)
-        self.defender_left = float(by_column @ defenders.survivors)
+        self.defender_left = float(survivors @ np.arange(len(survivors)))
         self.attacker_ipcs_lost = float(by_row @ attackers.ipcs_lost)
         self.defender_ipcs_lost = float(by_column @ defenders.ipcs_lost)
         self.swing = self.defender_ipcs_lost - self.attacker_ipcs_lost
@@ -39,7 +46,7 @@ class Endings:
 
     def margins(self) -> Numbers:
         """The winner's survivors, counted below zero for the defender. With no winner, 0."""
-        attacking, defending = (self.attackers.size > 0)[:, None], self.defenders.size > 0
+        attacking, defending = self._attacking, self._defending
         won = self.attackers.survivors[:, None] * (attacking & ~defending)
         return won - self.defenders.survivors * (defending & ~attacking)
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 CERTAIN = 1_000_000
 _BARS = 8  # about how many, for the spread of survivors
-_IN_BATTLE = {hooks.FIRE_PLAN, hooks.UNIT_STATS}
+_IN_BATTLE = {hooks.FIRE_PLAN, hooks.UNIT_STATS, hooks.UNIT_KINDS}
 _TAIL = 0.005  # what is rarer than this joins the outermost bar
 
 
@@ -56,8 +56,11 @@ def figures(endings: "Endings") -> Data:
 def forecast(battle: Matchup, endings: "Endings", space: str = "") -> Data:
     """`space` is empty for a battle that is on no board."""
     book, plan = battle.position.book, battle.plan
-    guns = {volley.kind: 1 for volley in plan.guns(battle.round)}
-    support = {v.kind: v.offshore for v in plan.volleys if v.offshore and v.fires_from(battle.round)}
+    listed = {unit.kind for unit in battle.defenders}
+    guns = {volley.kind: 1 for volley in plan.guns(battle.round) if volley.kind not in listed}
+    support: Counter[str] = Counter()
+    for volley in () if battle.offshore else plan.volleys:
+        support[volley.kind] += volley.offshore * volley.fires_from(battle.round)
     has_subs = bool(retreats.submarines(battle.position, battle.defenders))
     return {
         "space": space,

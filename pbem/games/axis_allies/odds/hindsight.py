@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import takewhile
 
 from pbem.dice.source import NoDice
-from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat import aiming, falling_back, retreats, tactics
 from pbem.games.axis_allies.combat.battle import plan_for
+from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.odds.forecast import millionths, reckon
 from pbem.games.axis_allies.odds.limits import TooBig
 from pbem.games.axis_allies.odds.matchup import Matchup, trapped, with_subs
@@ -73,10 +74,10 @@ class _Story:
         return [event.data for event in self.during if event.kind == kind]
 
     def lost(self) -> Pieces:
-        """Cargo is left out, as the events do not say what the ships that lived were carrying."""
-        return sum(
-            (_pieces(it["units"]) for it in self.of_kind("lost") if it["cause"] != "aboard"), Counter()
-        )
+        """Ships' cargo is left out, as the events do not say what those that lived were carrying."""
+        ashore = self.opening["space"] in self.position.book.land
+        losses = (it for it in self.of_kind("lost") if ashore or it["cause"] != "aboard")
+        return sum((_pieces(it["units"]) for it in losses), Counter())
 
     def adds_up(self) -> bool:
         gone = sum((_pieces(it["units"]) for it in self.of_kind("withdrew")), self.lost())
@@ -84,7 +85,8 @@ class _Story:
         retreated = [_pieces(it["units"]) for it in self.of_kind("retreated")]
         if retreated:
             left = retreated[-1] + _pieces(self.result["defenders"])
-        return bool(self.opening["attackers"]) and gone + left == self.sides
+        overrun = _pieces(self.result.get("overrun", {}))
+        return bool(self.opening["attackers"]) and gone + left + overrun == self.sides
 
     def firing(self, purpose: str) -> Pieces:
         """The guns or the supporting ships."""
@@ -116,16 +118,18 @@ def _staged(story: _Story) -> tuple[Play, Battle]:
     space, power = story.opening["space"], next(iter(story.opening["attackers"]))
     play = Play(story.position.book, story.position.state, NoDice())
     state = play.state
-    for it in (event.data for event in story.after if event.kind == "technology" and event.data["new"]):
+    for it in (event.data for event in story.after if event.data.get("new") and "name" in event.data):
         state.tech[it["power"]] = tuple(name for name in state.tech[it["power"]] if name != it["name"])
     begin_turn(play, power)
     state.stacks = {}
     put(play, story.sides + Counter(set(story.firing("anti-air")) - set(story.sides)), space)
+    _board(play, story.opening)
     support = put(play, story.firing("support"), next(iter(play.book.borders[space])))
-    # Aircraft shot down on the way have used up part of the order of loss.
-    earlier = [e.data for e in story.before if e.kind == "lost" and e.data["cause"] == "anti-air"]
+    # Aircraft shot down on the way, and a barrage's victims, have used up part of the orders of loss.
+    victims: dict[str, Side] = {"anti-air": "attacker", "bombardment": "defender"}
+    earlier = [e.data for e in story.before if e.kind == "lost" and e.data["cause"] in victims]
     play.turn.losses = tuple(
-        Loss(space, "attacker", *piece)
+        Loss(space, victims[it["cause"]], *piece)
         for it in earlier
         if it["space"] == space
         for piece in _pieces(it["units"]).elements()
@@ -134,10 +138,33 @@ def _staged(story: _Story) -> tuple[Play, Battle]:
     return play, Battle(space, tactics.leaders(play, space), (), support=tuple(ship.id for ship in support))
 
 
+def _board(play: Play, opening: Data) -> None:
+    """Disarms the planes that had carried troops, and puts those back aboard."""
+    space, passengers = opening["space"], list(_pieces(opening.get("airborne", {})).elements())
+    for piece in _pieces(opening.get("unarmed", {})).elements():
+        plane = next(u for u in play.state.at(space) if (u.owner, u.kind) == piece and not u.unarmed)
+        play.state.update(plane, plane._replace(unarmed=True))
+        if passengers:
+            kind = passengers.pop()[1]
+            rider = next(unit for unit in play.mine(space) if unit.kind == kind and not unit.aboard)
+            play.state.update(rider, rider._replace(aboard=plane.id))
+
+
 def _matchup(story: _Story, play: Play, battle: Battle) -> Matchup:
     space = battle.space
-    found = Matchup(play, plan_for(play, battle), play.attackers(space), play.defenders(space))
-    left = {owner for it in story.of_kind("withdrew") for owner in it["units"]}
+    havens = {
+        (it["power"], it["kind"]): dict(zip(it["ways"], it["room"], strict=True))
+        for it in story.opening.get("havens", ())
+    }
+    found = Matchup(
+        play,
+        plan_for(play, battle, aiming.planned(play, battle)),
+        play.attackers(space),
+        opposing(play, space),
+        departures=tuple(falling_back.departures(play, space, havens)),
+    )
+    withdrawn = (piece for it in story.of_kind("withdrew") for piece in _pieces(it["units"]))
+    left = {owner for owner, kind in withdrawn if play.book.kinds[kind].withdraws}
     orders: dict[Side, forms.Subs | None] = {
         "attacker": next(iter(tactics.attack_clauses(play, space, forms.Subs)), None),
         "defender": tactics.defence_clause(play, battle.defenders, space, forms.Subs),

@@ -1,6 +1,7 @@
 """The odds of the battles that a dry run passes through."""
 
 from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies.combat.forces import opposing, shelling
 from pbem.games.axis_allies.odds.forecast import forecast, reckon
 from pbem.games.axis_allies.odds.limits import TooBig
 from pbem.games.axis_allies.odds.matchup import matchup
@@ -20,7 +21,7 @@ class Lookout:
         self._guns = {u.space: u.owner for u in units if before.stats(u).anti_air and u.aboard is None}
 
     def __call__(self, play: Play, battle: Battle) -> None:
-        if play.defenders(battle.space) and play.attackers(battle.space):
+        if opposing(play, battle.space) and (play.attackers(battle.space) or shelling(play, battle.space)):
             self.battles[battle.space] = play.fork(), battle
 
     def odds(self, space: str) -> Data:

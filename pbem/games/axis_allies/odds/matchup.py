@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat import aiming, falling_back, retreats, tactics
 from pbem.games.axis_allies.combat.battle import plan_for
-from pbem.games.axis_allies.combat.forces import opposing
+from pbem.games.axis_allies.combat.casualties import can_hit
+from pbem.games.axis_allies.combat.forces import opposing, shelling
 from pbem.games.axis_allies.combat.plan import FirePlan, OrderOfLoss
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
@@ -26,19 +28,25 @@ class Matchup:
     round: int = 1  # the next to be fought
     subs_leave: Mapping[Side, int] = field(default_factory=dict)  # a side that is not here stays
     against_aircraft: OrderOfLoss | None = None  # the defender's, once no ship attacks (SE-20.2)
+    departures: Sequence[falling_back.Departure] = ()
+    offshore: bool = False  # the attackers fire a barrage, and no battle follows
 
     @property
     def can_take(self) -> bool:
-        return self.plan.space in self.position.book.land and bool(
-            retreats.on_surface(self.position, self.attackers)
-        )
+        return any(self.position.stats(unit).domain == "land" for unit in self.attackers)
 
 
 def matchup(play: Play, battle: Battle) -> Matchup:
     """Under the secret orders that the play holds, and SE-20 for the rest. The attacker fights to the end."""
-    space, plan = battle.space, plan_for(play, battle)
+    space, plan = battle.space, plan_for(play, battle, aiming.planned(play, battle))
+    if not play.attackers(space) and (ships := shelling(play, space)):
+        garrison = [unit for unit in play.defenders(space) if can_hit(play, "garrison", unit)]
+        return Matchup(
+            play, replace(plan, volleys=tuple(chain(*plan.barrage()))), ships, garrison, offshore=True
+        )
+    leaving = tuple(falling_back.departures(play, space, falling_back.havens(play, space)))
     number = battle.round + (battle.stage != "fire")
-    found = Matchup(play, plan, play.attackers(space), opposing(play, space), number)
+    found = Matchup(play, plan, play.attackers(space), opposing(play, space), number, departures=leaving)
     if not retreats.submarines(play, found.defenders):
         return found
     if not (ways := retreats.escapes(play, space)):

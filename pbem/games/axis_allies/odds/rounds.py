@@ -3,6 +3,7 @@
 The table has a row for each of the attacker's standings and a column for each of the defender's.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 from itertools import chain, product
@@ -12,7 +13,7 @@ import numpy as np
 
 from pbem.games.axis_allies.combat.fire import casualties
 from pbem.games.axis_allies.combat.plan import Pool, Step, Volley
-from pbem.games.axis_allies.odds.attrition import Attrition, Chances, Mask, Numbers
+from pbem.games.axis_allies.odds.attrition import Attrition, Chances, Mask, Numbers, defended
 from pbem.games.axis_allies.odds.endings import Endings
 from pbem.games.axis_allies.odds.hits import Fire, fire, gunfire, kept_possible
 from pbem.games.axis_allies.odds.limits import check_cells, check_steps, check_units
@@ -94,28 +95,31 @@ class Reckoning:
         self.attackers, self.defenders = self._attrition("attacker"), self._attrition("defender")
         check_steps(len(self.attackers), len(self.defenders), 0)
         check_cells(len(self.attackers) * len(self.defenders))
-        self._defended = self.defenders.size > 0
+        self._defended = defended(self.attackers, self.defenders)
         self._orders = 2 if matchup.against_aircraft else 1
         self._exchanges: dict[_Pools, _Exchange] = {}
         named = [number for volley in plan.volleys for number in volley.rounds or ()]
         # From this round on every round is alike. Submarines leave only once one has been fought.
         leaving = [max(after, 1) for after in matchup.subs_leave.values()]
+        leaving += [each.after for each in matchup.departures]
         self._steady = max(matchup.round, 1 + max((bool(plan.guns(1)), *named, *leaving)))
         self._rounds = {number: self._round(number) for number in range(matchup.round, self._steady + 1)}
+        barrage = tuple(plan.barrage())
+        self._barrage: list[_Stage] = [self._exchange((barrage, ()))] if barrage else []
 
     def endings(self, last_round: int | None = None) -> Endings:
         """Of a fight to the end, or of one that is broken off after that round."""
         table = np.zeros((len(self.attackers), len(self.defenders)))
         table[-1, -1] = 1
         # Before the first round a gun fires even if nobody else defends.
-        table = self._through(table, self._guns(1) if self.matchup.round == 1 else [], 0)
+        table = self._through(table, [*self._barrage, *self._guns(1)] if self.matchup.round == 1 else [], 0)
         for number in range(self.matchup.round, self._steady if last_round is None else last_round + 1):
-            self._all_subs_leave(table, number - 1)
-            table = self._one_round(table, self._rounds[min(number, self._steady)])
-        self._all_subs_leave(table, self._steady - 1 if last_round is None else last_round)
+            self._all_leave(table, number - 1)
+            table = self._one_round(table, min(number, self._steady))
+        self._all_leave(table, self._steady - 1 if last_round is None else last_round)
         if last_round is None:
             self._to_the_end(table)
-        return Endings(table, self.attackers, self.defenders)
+        return Endings(table, self.attackers, self.defenders, self.matchup.offshore)
 
     def _attrition(self, side: Side) -> Attrition:
         matchup, plan = self.matchup, self.matchup.plan
@@ -128,6 +132,7 @@ class Reckoning:
             [casualties(matchup.position, each, side, units, plan.space) for each in plans],
             ["flak" if v.step == Step.ANTI_AIR else v.targets for v in incoming],
             side in matchup.subs_leave,
+            matchup.departures if side == "defender" else (),
         )
 
     def _guns(self, number: int) -> list[_Stage]:
@@ -135,10 +140,13 @@ class Reckoning:
             _Gun(volley, self.attackers, len(self.defenders)) for volley in self.matchup.plan.guns(number)
         ]
 
-    def _round(self, number: int) -> list[_Stage]:
+    def _round(self, number: int, attacking_air: bool = True, defending_air: bool = True) -> list[_Stage]:
         plan = self.matchup.plan
         first, rest = (
-            (tuple(plan.pools(number, "attacker", early)), tuple(plan.pools(number, "defender", early)))
+            (
+                tuple(plan.pools(number, "attacker", early, defending_air)),
+                tuple(plan.pools(number, "defender", early, attacking_air)),
+            )
             for early in (True, False)
         )
         guns = self._guns(number) if number > 1 else []
@@ -162,12 +170,24 @@ class Reckoning:
         """Which order of loss the defender follows in a round that starts from this row."""
         return int(self._orders > 1 and self.attackers.only_aircraft[row])
 
-    def _one_round(self, table: Chances, stages: list[_Stage]) -> Chances:
+    def _versions(self, number: int) -> Iterator[tuple[Mask | bool, list[_Stage]]]:
+        """A round in which ships target aircraft goes otherwise in the cells that have none."""
+        if all(volley.busy_in != number for volley in self.matchup.plan.volleys):
+            yield True, self._rounds[number]
+            return
+        for attacking, defending in product((True, False), repeat=2):
+            rows, columns = (
+                (self.attackers.aircraft > 0) == attacking,
+                (self.defenders.aircraft > 0) == defending,
+            )
+            yield rows[:, None] & columns, self._round(number, attacking, defending)
+
+    def _one_round(self, table: Chances, number: int) -> Chances:
         fighting = (self.attackers.size > 0)[:, None] & self._defended
         after = table * ~fighting
-        for order in range(self._orders):
+        for order, (cells, stages) in product(range(self._orders), self._versions(number)):
             rows = np.array([self._order(row) == order for row in range(len(table))])
-            after += self._through(table * fighting * rows[:, None], stages, order)
+            after += self._through(table * (fighting & rows[:, None] & cells), stages, order)
         return after
 
     def _through(self, table: Chances, stages: list[_Stage], order: int) -> Chances:
@@ -193,7 +213,7 @@ class Reckoning:
                     stage = shots[n - first] if order == own else stages[n].shots(row, order)
                     stage.carry(kept_possible(midway), after[order][n])
             if self.attackers.size[row] and table[row].any():
-                self._defending_subs_leave(table, row, self._steady)
+                self._defenders_leave(table, row, self._steady)
                 self._settle(row, shots, after[own][first:])
                 self._attacking_subs_leave(table, row, self._steady)
 
@@ -203,7 +223,7 @@ class Reckoning:
         stays = reduce(np.matmul, unhurt)
         # It ends where nobody defends, and where neither side can hit.
         fighting = stays.diagonal() < _CERTAIN
-        fighting &= self._defended
+        fighting &= self._defended[row]
         if "attacker" in self.matchup.subs_leave:
             fighting &= ~self._drives_off_subs(row, self._steady)
         visits = _visits(table[row], stays, fighting)
@@ -213,24 +233,32 @@ class Reckoning:
             visits = visits @ unhurt[n - 1] if n else visits
             stage.carry(visits, after[n], only_if_hurt=True)
 
-    def _all_subs_leave(self, table: Chances, fought: int) -> None:
+    def _all_leave(self, table: Chances, fought: int) -> None:
         """The attacker's go first (SE-11.5)."""
-        for row in reversed(range(len(table))) if fought and self.matchup.subs_leave else ():
+        anybody = self.matchup.subs_leave or self.matchup.departures
+        for row in reversed(range(len(table))) if fought and anybody else ():
             self._attacking_subs_leave(table, row, fought)
-            self._defending_subs_leave(table, row, fought)
+            self._defenders_leave(table, row, fought)
 
     def _drives_off_subs(self, row: int, fought: int) -> Mask:
         """The columns in which the attacker's submarines leave."""
         after = self.matchup.subs_leave.get("attacker")
         if after is None or fought < after or self.attackers.after_subs_leave[row] == row:
             return np.zeros(len(self.defenders), bool)
-        return self.defenders.only_aircraft if after == WHEN_ONLY_AIRCRAFT else self._defended
+        return self.defenders.only_aircraft if after == WHEN_ONLY_AIRCRAFT else self._defended[row]
 
     def _attacking_subs_leave(self, table: Chances, row: int, fought: int) -> None:
         if "attacker" in self.matchup.subs_leave:
             leaving = table[row] * self._drives_off_subs(row, fought)
             table[row] -= leaving
             table[self.attackers.after_subs_leave[row]] += leaving
+
+    def _defenders_leave(self, table: Chances, row: int, fought: int) -> None:
+        self._defending_subs_leave(table, row, fought)
+        for each, leads_to in self.defenders.after_departure.items():
+            matched = each.unmatched and self.attackers.count(self.matchup.position.power, each.kind)[row]
+            if fought >= each.after and self.attackers.size[row] and not matched:
+                table[row] = np.bincount(leads_to, table[row], len(self.defenders))
 
     def _defending_subs_leave(self, table: Chances, row: int, fought: int) -> None:
         after = self.matchup.subs_leave.get("defender")

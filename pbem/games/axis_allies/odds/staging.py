@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.combat import abilities, tactics
+from pbem.games.axis_allies.combat.forces import shelling
 from pbem.games.axis_allies.odds.limits import check_units
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.forms import AIRCRAFT, ALL, EVERYTHING, Group
 from pbem.games.axis_allies.orders.questions import EXAMPLE, Asked, Party
+from pbem.games.axis_allies.orders.terms import coasts
 from pbem.games.axis_allies.phases import begin_turn
 from pbem.games.axis_allies.play import Given, Play
-from pbem.games.axis_allies.state import Battle
+from pbem.games.axis_allies.state import Battle, Side
 from pbem.games.axis_allies.units import Unit
 from pbem.games.protocol import Order
 from pbem.games.reading.problems import Line, illegal, unreadable
@@ -28,12 +31,17 @@ def stage(play: Play, asked: Asked, space: str, seats: Sequence[str]) -> Battle:
     play.turn.battle, play.turn.losses = None, ()
     attackers = _pieces(play, asked.attacker, attacker, space)
     defenders = _pieces(play, asked.defender, _defender(play, asked, seats), space)
+    gunships = _gunships(play, asked.attacker, attackers, defenders, space)
+    attackers -= gunships
     if not space:
         play.state.stacks, play.secrets, play.turn.fronts = {}, [], ()
         space = _anywhere(play, attackers + defenders)
     elif asked.defender.named:
         play.state.remove(play.enemies(space))
+    if not attackers and not gunships:
+        raise unreadable("no-attackers", "Nothing attacks.", "Name the attacking units.")
     _check_sides(play, attackers, defenders, space)
+    _anchor(play, gunships, space)
     play.state.remove(play.attackers(space))
     put(play, attackers + defenders, space)
     for party, powers in ((asked.attacker, [attacker]), (asked.defender, tactics.leaders(play, space))):
@@ -44,16 +52,51 @@ def stage(play: Play, asked: Asked, space: str, seats: Sequence[str]) -> Battle:
     return Battle(space, tactics.leaders(play, space), (), support=tuple(ship.id for ship in support))
 
 
+def _gunships(play: Play, party: Party, attackers: Pieces, defenders: Pieces, space: str) -> Pieces:
+    """Where a rule lets ships fire on land by themselves, those that are named as attacking it."""
+    kinds = play.book.kinds
+    ashore = (
+        space in play.book.land
+        if space
+        else any(kinds[kind].domain == "land" for _, kind in attackers + defenders)
+    )
+    if not ashore or not play.book.value(hooks.BARRAGES, ()):
+        return Counter()
+    if attackers:
+        return Counter({piece: count for piece, count in attackers.items() if kinds[piece[1]].support})
+    shots = [clause for clause in party.clauses if isinstance(clause, forms.Bombard)]
+    party.clauses = [clause for clause in party.clauses if clause not in shots]
+    groups = [(group, clause.origin) for clause in shots for group in clause.force]
+    return _pieces(play, Party(groups), play.power, space)
+
+
+def _anchor(play: Play, gunships: Pieces, space: str) -> None:
+    """In place of any that were to fire on it."""
+    play.state.remove(shelling(play, space))
+    if not gunships:
+        return
+    if not (zones := coasts(play.book, space)):
+        raise illegal("no-support", f"{space} has no coast.", "Leave out the ships.")
+    for ship in put(play, gunships, zones[0]):
+        play.state.update(ship, ship._replace(mission=play.book.value(hooks.BARRAGES, ())[0], target=space))
+
+
 def give_clauses(play: Play, asked: Asked, space: str, seats: Sequence[str]) -> None:
     """As if they had been ordered. Those for no side in particular are for the sender's."""
     leaders = tactics.leaders(play, space)
     defending = play.power not in seats and any(power in seats for power in leaders)
     attacking = [*asked.attacker.clauses, *(() if defending else asked.clauses)]
     standing = [*asked.defender.clauses, *(asked.clauses if defending else ())]
-    if odd := [c for c in standing if not isinstance(c, forms.Lose | forms.Subs | forms.Defaults)]:
+    if odd := [
+        c
+        for c in standing
+        if not isinstance(c, forms.Lose | forms.Subs | forms.FallBack | forms.Aim | forms.Defaults)
+    ]:
         raise illegal(
             "not-for-defender", f'Only an attacker can order "{odd[0]}".', "Leave it out.", "SE-11.1"
         )
+    _check_able(play, attacking, [play.power], "attacker")
+    _check_able(play, standing, leaders, "defender")
     given: list[tuple[str, forms.Form]] = [(play.power, forms.Attack(space, clause)) for clause in attacking]
     given += [(power, forms.Defend(space, clause)) for clause in standing for power in leaders]
     play.secrets += [Given(Order(seat, str(form), Line(0, "")), form) for seat, form in given]
@@ -61,6 +104,14 @@ def give_clauses(play: Play, asked: Asked, space: str, seats: Sequence[str]) -> 
     sides = {"attacker": attacking, "defender": standing}
     renewed = [side for side, clauses in sides.items() if any(isinstance(c, forms.Lose) for c in clauses)]
     play.turn.losses = tuple(loss for loss in play.turn.losses if loss.side not in renewed)
+
+
+def _check_able(play: Play, clauses: Sequence[forms.Clause], powers: Sequence[str], side: Side) -> None:
+    for clause in clauses:
+        if powers and isinstance(clause, forms.FallBack | forms.Aim):
+            test = abilities.needed_for(clause, side)
+            if not any(abilities.allows(play.book, play.state.tech[power], test) for power in powers):
+                raise abilities.lacking(play, powers[0], clause, side)
 
 
 def _attacker(play: Play, asked: Asked, space: str, seats: Sequence[str]) -> str:
@@ -136,8 +187,6 @@ def _anywhere(play: Play, pieces: Pieces) -> str:
 
 def _check_sides(play: Play, attackers: Pieces, defenders: Pieces, space: str) -> None:
     book = play.book
-    if not attackers:
-        raise unreadable("no-attackers", "Nothing attacks.", "Name the attacking units.")
     if friends := [owner for owner, _ in defenders if book.allied(owner, play.power)]:
         raise illegal("allies", f"{play.power} and {friends[0]} are on the same side.", "Check the powers.")
     if idle := [kind for _, kind in attackers if not book.kinds[kind].fights]:
@@ -161,13 +210,13 @@ def _support(play: Play, party: Party, space: str) -> list[Unit]:
     clauses = [clause for clause in party.clauses if isinstance(clause, forms.Bombard) and clause.force]
     if not clauses:
         return []
-    coasts = [zone for zone in play.book.borders[space] if zone in play.book.sea]
-    if not coasts or not any(play.stats(unit).domain == "land" for unit in play.attackers(space)):
+    zones = coasts(play.book, space)
+    if not zones or not any(play.stats(unit).domain == "land" for unit in play.attackers(space)):
         reason = "Support shots need land units that attack a coast from the sea."
         raise illegal("no-support", reason, "Leave out the bombardment.", "SE-12.4")
     groups = [(group, clause.origin) for clause in clauses for group in clause.force]
-    ships = _pieces(play, Party(groups), play.power, coasts[0])
+    ships = _pieces(play, Party(groups), play.power, zones[0])
     if unable := [kind for _, kind in ships if not play.kind(kind).support]:
         reason = f"{play.book.plural(unable[0]).capitalize()} have no support shot."
         raise illegal("no-support", reason, "Leave them out.", "SE-12.4")
-    return put(play, ships, coasts[0])
+    return put(play, ships, zones[0])

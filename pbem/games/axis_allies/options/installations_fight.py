@@ -8,6 +8,8 @@ from collections.abc import Mapping
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.rule import Rule
+from pbem.games.axis_allies.rulebook import Rulebook
+from pbem.games.axis_allies.state import Side
 from pbem.games.axis_allies.units import Stats
 
 rule = Rule(
@@ -31,3 +33,15 @@ def in_the_line_of_fire(kinds: Mapping[str, Stats]) -> Mapping[str, Stats]:
 @rule.on(hooks.GUNS_STACK)
 def guns_stack(allowed: bool) -> bool:
     return True
+
+
+@rule.on(hooks.USUAL_LOSSES)
+def last_of_all(kinds: tuple[str, ...], book: Rulebook, side: Side, at_sea: bool) -> tuple[str, ...]:
+    """Guns, then silos, then the complex."""
+    if at_sea or side == "attacker":
+        return kinds
+    rest = {kind: stats for kind, stats in book.kinds.items() if stats.domain != "sea" and kind not in kinds}
+    return (
+        *kinds,
+        *sorted(rest, key=lambda kind: (not rest[kind].fights, rest[kind].produces, rest[kind].cost)),
+    )

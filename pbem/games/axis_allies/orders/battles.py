@@ -1,7 +1,13 @@
 """Lines about a battle: its heading, and which battle a clause is for."""
 
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.orders.clauses import EXAMPLE, is_about_subs, read_clauses
+from pbem.games.axis_allies.orders.clauses import (
+    EXAMPLE,
+    is_about_aiming,
+    is_about_falling_back,
+    is_about_subs,
+    read_clauses,
+)
 from pbem.games.axis_allies.orders.context import Block, Context
 from pbem.games.axis_allies.orders.figures import read_defenders
 from pbem.games.axis_allies.orders.phrase import Phrase
@@ -122,7 +128,8 @@ def _which_battle(context: Context, phrase: Phrase) -> tuple[bool, str]:
         return sender.on_turn in sender.asked, _asked(context, phrase)
     if context.attacked and not context.fought:
         return True, context.attacked[-1]
-    if phrase.peek().word == "ool" or is_about_subs(phrase):
+    standing = is_about_subs(phrase) or is_about_aiming(phrase) or is_about_falling_back(phrase, "withdraw")
+    if phrase.peek().word == "ool" or standing:
         return False, ""
     fix = f"Start the line with Battle or Defend and the space, as in: {EXAMPLE}"
     raise unreadable("no-heading", "I cannot tell which battle this is for.", fix)
@@ -137,6 +144,8 @@ def _named(phrase: Phrase) -> str:
             break  # a place after that is where the ships are
         owns_a_unit = term.power and not subs and phrase.peek(1).units
         leads = not at and term.text != "sa" and not owns_a_unit
+        if before.word == "in" and at > 2 and terms[at - 2].units and terms[at - 3].word in ("to", ">"):
+            break  # "withdraw to carrier in Red Sea"
         follows = before.word in ("in", "from") or (subs and at == 1 and before.kind == "unit")
         if term.kind == "place" and (leads or follows):
             phrase.go_on_with([*terms[: at - bool(before.word)], *terms[at + 1 :]])

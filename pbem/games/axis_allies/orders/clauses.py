@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+from pbem.games.axis_allies.combat.usual import usual_order
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.forms import AIRCRAFT, EVERYTHING, Group
 from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.orders.terms import END
 from pbem.games.axis_allies.orders.thresholds import is_about_odds, read_odds
 from pbem.games.axis_allies.orders.vocabulary import CLAUSE_WORDS
+from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.reading.problems import unreadable
 
 EXAMPLE = "Battle Ukraine: lose infantry, armor; retreat to Karelia after round 2"
+_LEAVE_OR_STAY = ("withdraw", "retreat", "stay")
 _FIXED: dict[str, forms.Clause] = {
     "fight to the end": forms.Stance("fight to the end"),
     "save air at all costs": forms.Stance("save air at all costs"),
@@ -19,6 +23,7 @@ _FIXED: dict[str, forms.Clause] = {
     "no bombardment": forms.Bombard(),
     "ask me": forms.Ask(),
     "do not ask me": forms.Ask(wanted=False),
+    "do not target aircraft": forms.Aim(wanted=False),
     "defaults": forms.Defaults(),
 }
 
@@ -57,7 +62,25 @@ def starts_with_when(phrase: Phrase) -> bool:
 def starts_clause(phrase: Phrase) -> bool:
     ordered = phrase.at_group(owners=True) and phrase.has("first", "last")
     leading = phrase.peek().word in (*CLAUSE_WORDS, "withdraw", "stay")
-    return leading or ordered or is_sa(phrase) or is_about_subs(phrase) or starts_with_when(phrase)
+    special = is_about_subs(phrase) or is_about_aiming(phrase) or is_about_falling_back(phrase, "withdraw")
+    return leading or ordered or is_sa(phrase) or special or starts_with_when(phrase)
+
+
+def is_about_aiming(phrase: Phrase) -> bool:
+    """ "target aircraft", or "destroyers target aircraft"."""
+    return phrase.peek(bool(phrase.peek().units)).word in ("target aircraft", "do not target aircraft")
+
+
+def is_about_falling_back(phrase: Phrase, *verbs: str) -> bool:
+    """ "armor withdraws" or "withdraw all fighters": of units that are no submarines."""
+    terms = [term for term in phrase.rest[:4] if term.word != "all" and term.kind != "number"]
+    first, second = (*terms, END, END)[:2]
+    if first.word in ("aircraft withdraw", "aircraft stay"):
+        return True
+    verb, who = (first, second) if first.word in verbs else (second, first)
+    kinds = [phrase.book.kinds[kind] for kind in who.units if who.kind == "unit"]
+    named = who.word == "aircraft" or (bool(kinds) and not any(stats.withdraws for stats in kinds))
+    return named and verb.word in verbs
 
 
 def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) -> list[forms.Clause]:
@@ -72,13 +95,21 @@ def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) 
 
 
 def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
+    if is_about_aiming(phrase) and phrase.peek().units:
+        phrase.step()
     if fixed := phrase.take(*_FIXED):
         return _FIXED[fixed]
+    if phrase.take("target aircraft"):
+        phrase.example = "target aircraft in round 1"
+        timed = phrase.take("in", "on") or "round" in (phrase.peek().word, phrase.peek(1).word)
+        return forms.Aim(round=_round(phrase) if timed else 0)
+    if is_about_falling_back(phrase, *(() if attacking else _LEAVE_OR_STAY)):
+        return _fall_back(phrase)
     if is_sa(phrase):
         phrase.step()
         return _FIXED["save air"]
     leaves = phrase.peek().word in ("retreat", "withdraw")
-    # Of a defender's units, only submarines can leave.
+    # A defender at sea who names no units means its submarines.
     if not attacking and space in context.book.sea and (leaves or phrase.peek().word == "stay"):
         return _subs(phrase)
     if phrase.take("strafe"):
@@ -89,7 +120,7 @@ def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -
         return _retreat(phrase, forms.Retreat())
     if phrase.take("bombard"):
         phrase.skip("with")
-        force = phrase.force(forms.ALL) if phrase.at_group() else _gunships(phrase)
+        force = phrase.force(forms.ALL) if phrase.at_group() else gunships(phrase.book)
         return forms.Bombard(
             force, phrase.place(at_sea=True) if phrase.take("from", "in") or phrase.at_place() else ""
         )
@@ -98,8 +129,8 @@ def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -
     return _subs(phrase)
 
 
-def _gunships(phrase: Phrase) -> forms.Force:
-    return tuple(Group(kind, forms.ALL) for kind, stats in phrase.book.kinds.items() if stats.support)[:1]
+def gunships(book: Rulebook) -> forms.Force:
+    return tuple(Group(kind, forms.ALL) for kind, stats in book.kinds.items() if stats.support)[:1]
 
 
 def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
@@ -111,6 +142,10 @@ def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> fo
     last: list[Group] = []
     while phrase.at_group(owners=True):
         force = [each for group in phrase.force(0, 0, ("then", "-", ">")) for each in _kinds(phrase, group)]
+        if not attacking and len(force) > 1 and is_about_falling_back(phrase.ahead(-1), *_LEAVE_OR_STAY):
+            named += force[:-1]  # "lose infantry, armor withdraws"
+            phrase.at -= 1
+            break
         if phrase.take("first", "last") == "last":
             last.append(force.pop())
         named += force
@@ -121,10 +156,8 @@ def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> fo
             phrase.at = start
             break
     if last:
-        usual, book = context.book.scenario.losses, context.book
-        land, sea = (
-            (usual.land_attack, usual.sea_attack) if attacking else (usual.land_defence, usual.sea_defence)
-        )
+        book = context.book
+        land, sea = (usual_order(book, "attacker" if attacking else "defender", wet) for wet in (False, True))
         kinds = land if space in book.land else sea if space else (*sea[:2], *land, *sea[2:])
         spoken = {group.kind for group in last} | {
             group.kind for group in named if not group.count and not group.owner
@@ -208,3 +241,31 @@ def _subs(phrase: Phrase) -> forms.Subs:
             order = replace(order, round=_round(phrase))
         else:
             return order
+
+
+def _fall_back(phrase: Phrase) -> forms.FallBack:
+    phrase.example = "aircraft withdraw to Russia after round 1"
+    if said := phrase.take("aircraft withdraw", "aircraft stay"):
+        kind, verb = AIRCRAFT, said.removeprefix("aircraft ")
+    else:
+        verb = phrase.take(*_LEAVE_OR_STAY)
+        group = phrase.group(uncounted=0)
+        if group.count > 0:
+            reason = "Defenders of one kind withdraw together; only submarines can be split."
+            raise unreadable("unreadable", reason, f"Leave out the number, as in: {phrase.example}")
+        kind, verb = group.kind, verb or phrase.need(*_LEAVE_OR_STAY)
+    order = forms.FallBack(kind, withdraw=verb != "stay")
+    while order.withdraw:
+        phrase.skip("if it lives")
+        if not order.to and (phrase.take("to", ">") or phrase.at_place()):
+            on_deck = (
+                any(phrase.book.kinds[ship].deck for ship in phrase.peek().units)
+                and phrase.peek(1).word == "in"
+            )
+            phrase.at += 2 * on_deck
+            order = replace(order, to=phrase.place(at_sea=on_deck))
+        elif not order.round and phrase.take("after"):
+            order = replace(order, round=_round(phrase))
+        else:
+            break
+    return order

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.asking import after_odds
-from pbem.games.axis_allies.orders.clauses import read_clause
+from pbem.games.axis_allies.orders.clauses import is_about_aiming, is_about_falling_back, read_clause
 from pbem.games.axis_allies.orders.context import Context, Sender
 from pbem.games.axis_allies.orders.forms import ALL, EVERYTHING, Group
 from pbem.games.axis_allies.orders.phrase import Doubts, Phrase
@@ -102,7 +102,9 @@ class _Reader:
 
     def question(self) -> Asked:
         while self._more():
-            if not (self._units() or self._clause() or self._change_of_side() or self._place()):
+            if not (
+                self._special() or self._units() or self._clause() or self._change_of_side() or self._place()
+            ):
                 raise self.phrase.puzzled("units, a space or a clause")
         self._query_doubts()
         return self.asked
@@ -110,7 +112,7 @@ class _Reader:
     def units_alone(self) -> None:
         self.party.named = True
         while self._more():
-            if not (self._units() or self.phrase.take("with")):
+            if not (self._special() or self._units() or self.phrase.take("with")):
                 raise self.phrase.puzzled("a unit")
         self._query_doubts()
 
@@ -151,6 +153,8 @@ class _Reader:
             return False
         groups = [self._group()]
         while (following := phrase.ahead(phrase.peek().word in (",", "and", "/"))).at_group():
+            if following.peek(1).word in ("withdraw", "stay", "target aircraft") and following.peek().units:
+                break  # a clause
             phrase.at = following.at
             groups.append(self._group())
         force = [replace(group, owner=group.owner or self.owner) for group in groups if group]
@@ -195,8 +199,24 @@ class _Reader:
                 phrase.at += 2
         return origin
 
+    def _special(self) -> bool:
+        """A clause that is for the side just named, or that only a defender can give."""
+        phrase = self.phrase
+        if is_about_falling_back(phrase, "withdraw", "stay"):
+            self.asked.defender.clauses.append(self._read_clause("defender"))
+        elif is_about_aiming(phrase):
+            self.party.clauses.append(self._read_clause(self.side))
+        else:
+            return False
+        return True
+
     def _clause(self) -> bool:
         phrase = self.phrase
+        lands = tuple(space for space in phrase.peek(1).spaces if space in self.book.land)
+        if lands and (phrase.peek().word, phrase.peek(2).word) == ("bombard", "with"):  # a barrage
+            self.asked.spaces = lands
+            phrase.at += 2
+            return True
         whose = phrase.peek().word if phrase.peek().word in ("attackers", "defenders") else ""
         first, second = phrase.peek(bool(whose)), phrase.peek(bool(whose) + 1)
         about_subs = first.units and second.word in ("stay", "withdraw")

@@ -8,6 +8,11 @@ def _moves(*stems: str) -> str:
     return ", ".join(stem + ending for stem in stems for ending in endings)
 
 
+def _pairs(firsts: str, seconds: str) -> str:
+    return ", ".join(f"{first} {second}" for first in firsts.split(", ") for second in seconds.split(", "))
+
+
+_PLANES = "aircraft, air, planes"
 _SPELLINGS = {
     # Headings
     "research": "wd, tech, techs, technology, weapons, weapons development, weapons dev, "
@@ -34,6 +39,7 @@ _SPELLINGS = {
     "defaults": "default, use defaults, use the defaults, standard ool, default ool, usual ool, "
     "the usual, as usual",
     # Research and money
+    "new research": "",
     "dice": "die, dies, roll, rolls",
     "nothing": "none, no, nil, mt, empty, nobody",
     "save": "saves, saving, saved, keep, keeping, leaves, leaving, bank",
@@ -107,6 +113,10 @@ _SPELLINGS = {
     "odds": "",
     "bombard": "bombards, bombardment, shore bombardment",
     "no bombardment": "no bombard, no shots, no shot, no support, don't bombard, do not bombard",
+    "aircraft withdraw": _pairs(_PLANES, "withdraw, withdraws, fall back"),
+    "aircraft stay": _pairs("aircraft, planes", "stay, stays"),
+    "target aircraft": _pairs("target, targets, targeting, designate, designates, target the", _PLANES),
+    "do not target aircraft": _pairs("do not target, don't target, never target", _PLANES),
     "ask me": "ask me each round, ask me after each round, round by round",
     "do not ask me": "don't ask me, don't ask, stop asking, never ask me",
     # Checks
@@ -143,6 +153,7 @@ STANCES = ("fight to the end", "save air at all costs", "save air", "take at all
 CLAUSE_WORDS = (
     *STANCES,
     *("lose", "retreat", "strafe", "bombard", "no bombardment", "ask me", "do not ask me"),
+    *("aircraft withdraw", "aircraft stay", "target aircraft", "do not target aircraft"),
 )
 ORDER_WORDS = (
     *HEADINGS,

@@ -2,10 +2,12 @@
 
 from pbem.games.axis_allies.orders.forms.checks import Cash, Checked, Forces, Title, Treasury
 from pbem.games.axis_allies.orders.forms.clauses import (
+    Aim,
     Ask,
     Bombard,
     Clause,
     Defaults,
+    FallBack,
     Lose,
     Retreat,
     Stance,
@@ -40,6 +42,7 @@ __all__ = [
     "ALL",
     "EVERYTHING",
     "Added",
+    "Aim",
     "Answer",
     "Ask",
     "Attack",
@@ -51,6 +54,7 @@ __all__ = [
     "Defaults",
     "Defend",
     "EndTurn",
+    "FallBack",
     "Force",
     "Forces",
     "Form",

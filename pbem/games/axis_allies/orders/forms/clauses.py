@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from pbem.games.axis_allies.orders.forms.groups import Force, spell
+from pbem.games.axis_allies.orders.forms.groups import AIRCRAFT, Force, spell
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +63,36 @@ class Subs:
 
 
 @dataclass(frozen=True, slots=True)
+class FallBack:
+    """For defenders other than submarines, where a rule lets them leave."""
+
+    kind: str  # or AIRCRAFT
+    withdraw: bool = True
+    to: str = ""
+    round: int = 0  # with none: at the first chance
+
+    @property
+    def topic(self) -> str:
+        return f"{self.kind} falls back"
+
+    def __str__(self) -> str:
+        who = f"{self.kind} {'withdraw' if self.withdraw else 'stay'}{'s' * (self.kind != AIRCRAFT)}"
+        return f"{who}{f' to {self.to}' if self.to else ''}{f' after round {self.round}' * bool(self.round)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    topic: ClassVar[str] = "aim"
+    wanted: bool = True
+    round: int = 0  # with none: at the first chance
+
+    def __str__(self) -> str:
+        if not self.wanted:
+            return "do not target aircraft"
+        return f"target aircraft{f' in round {self.round}' * bool(self.round)}"
+
+
+@dataclass(frozen=True, slots=True)
 class Bombard:
     force: Force = ()  # with none: no bombardment
     origin: str = ""
@@ -96,4 +126,4 @@ class Defaults:
         return "defaults"
 
 
-Clause = Lose | Stance | Retreat | Subs | Bombard | Ask | Defaults
+Clause = Lose | Stance | Retreat | Subs | FallBack | Aim | Bombard | Ask | Defaults

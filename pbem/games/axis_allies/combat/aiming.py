@@ -1,0 +1,72 @@
+"""Ships that may give up one round's fire for a shot whose hit must fall on an aircraft."""
+
+from collections.abc import Iterator
+
+from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies.combat.forces import has_aircraft
+from pbem.games.axis_allies.combat.plan import aims_on
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.state import Battle
+from pbem.games.axis_allies.units import Unit, tally
+
+
+def able(position: Position, space: str) -> list[Unit]:
+    """On either side: those that still have their shot, and an aircraft to fire it at."""
+    if not any(aims_on(position, unit) for unit in position.state.at(space)):
+        return []
+    sides = position.attackers(space), position.defenders(space)
+    return [
+        unit
+        for own, enemy in (sides, sides[::-1])
+        if has_aircraft(position, enemy)
+        for unit in own
+        if aims_on(position, unit)
+    ]
+
+
+def order_for(play: Play, space: str, power: str) -> tuple[Given, forms.Clause | None] | None:
+    if power != play.power:
+        found = tactics.own_order(play, power, space, forms.Aim.topic)
+        return (found[0], found[1].clause) if found else None
+    for given in reversed(tactics.attack_orders(play, space)):
+        if isinstance(given.form, forms.Attack) and isinstance(given.form.clause, forms.Aim):
+            return given, given.form.clause
+    return None
+
+
+def planned(play: Play, battle: Battle) -> dict[str, int]:
+    """The round in which each power is to target aircraft, under the orders that the play holds."""
+    coming = battle.round + (battle.stage != "fire")
+    return {
+        power: max(order.round, coming)
+        for power in dict.fromkeys(unit.owner for unit in able(play, battle.space))
+        if (found := order_for(play, battle.space, power))
+        if isinstance(order := found[1], forms.Aim) and order.wanted
+    }
+
+
+def this_round(play: Play, battle: Battle) -> dict[str, int]:
+    """The same, for those whose round has come. An order for a later one stays secret."""
+    if not able(play, battle.space):
+        return {}
+    powers = play.decided(
+        f"{battle.space} round {battle.round} aim",
+        lambda: [power for power, number in planned(play, battle).items() if number == battle.round],
+    )
+    return dict.fromkeys(powers, battle.round)
+
+
+def take_aim(play: Play, space: str, power: str) -> None:
+    ships = [unit for unit in able(play, space) if unit.owner == power]
+    for ship in ships:
+        play.state.update(ship, ship._replace(aimed=True))
+    play.used += [found[0].order] if (found := order_for(play, space, power)) else []
+    play.report("aimed", space=space, units=tally(ships))
+
+
+def undecided(play: Play, space: str) -> Iterator[str]:
+    """The defenders that could, and have given no order."""
+    powers = {unit.owner for unit in able(play, space)} - {play.power}
+    return (power for power in powers if not order_for(play, space, power))
