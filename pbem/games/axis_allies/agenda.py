@@ -99,7 +99,7 @@ def _next(play: Play) -> Engagement:
     named = [form.space for _, form in play.secrets if isinstance(form, forms.Attack)]
 
     # A rule's own strikes come before all the battles.
-    early = {"overflight": -3, "passing": -2} | dict.fromkeys(play.book.settlers, -1)
+    early = {"overflight": -3, "passing": -2} | dict.fromkeys(("research", *play.book.settlers), -1)
 
     def urgency(engagement: Engagement) -> int:
         if engagement.kind in early:

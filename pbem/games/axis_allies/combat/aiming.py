@@ -1,6 +1,6 @@
 """Ships that may give up one round's fire for a shot whose hit must fall on an aircraft."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from pbem.games.axis_allies.combat import tactics
 from pbem.games.axis_allies.combat.forces import has_aircraft
@@ -60,10 +60,14 @@ def this_round(play: Play, battle: Battle) -> dict[str, int]:
 
 def take_aim(play: Play, space: str, power: str) -> None:
     ships = [unit for unit in able(play, space) if unit.owner == power]
-    for ship in ships:
-        play.state.update(ship, ship._replace(aimed=True))
     play.used += [found[0].order] if (found := order_for(play, space, power)) else []
     play.report("aimed", space=space, units=tally(ships))
+
+
+def spend_shots(play: Play, space: str, powers: Container[str]) -> None:
+    for ship in play.state.at(space):
+        if ship.owner in powers and aims_on(play, ship):
+            play.state.update(ship, ship._replace(aimed=True))
 
 
 def undecided(play: Play, space: str) -> Iterator[str]:

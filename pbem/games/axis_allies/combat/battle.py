@@ -145,6 +145,7 @@ def _fire(play: Play, battle: Battle) -> None:
     for power in aims:
         aiming.take_aim(play, battle.space, power)
     fire_round(play, plan, battle.round)
+    aiming.spend_shots(play, battle.space, aims)
 
 
 def _ask_defenders(play: Play, battle: Battle) -> None:

@@ -66,6 +66,7 @@ def forecast(battle: Matchup, endings: "Endings", space: str = "") -> Data:
         "space": space,
         "round": battle.round,
         "can_take": battle.can_take,
+        "offshore": battle.offshore,
         "attacker": _side(
             battle, "attacker", battle.attackers, endings.attacker_left, endings.attacker_ipcs_lost
         ),
