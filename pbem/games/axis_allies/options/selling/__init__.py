@@ -60,7 +60,7 @@ def sell_technology(play: Play, sale: SellTechnology) -> None:
 
 def _sell(play: Play, sale: SellBuilding | SellTechnology, price: int) -> None:
     play.echo(sale)
-    play.report("sale", power=play.power, what=str(sale), price=price)
+    play.report("sale", power=play.power, what=str(sale))
     play.credit(play.power, price, "the sale")
 
 
@@ -141,5 +141,4 @@ def _for_sale(position: Position) -> Iterator[tuple[forms.Added, int]]:
 
 @rule.tells("sale")
 def tell_sale(book: Rulebook, it: Data) -> Iterator[Tale]:
-    text = f"{it['power']} sells its {it['what']} for {counted(it['price'], 'IPC')}."
-    yield Tale(text, power=it["power"], brief=True)
+    yield Tale(f"{it['power']} sells its {it['what']}.", power=it["power"], brief=True)

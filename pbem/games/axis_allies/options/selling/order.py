@@ -7,6 +7,7 @@ from typing import ClassVar
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.phrase import Phrase
+from pbem.games.axis_allies.orders.vocabulary import EVERYDAY
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.reading.problems import Refused, illegal, unreadable
 
@@ -44,22 +45,26 @@ def is_building(book: Rulebook, kind: str) -> bool:
 def read(context: Context, phrase: Phrase) -> bool:
     if phrase.peek().text not in _VERBS:
         return context.section == PHASE and _read_under_heading(context, phrase)
-    phrase.step()
+    verb = phrase.step().text
     phrase.take_prose("off")
     headed = phrase.done or phrase.peek().word == ":"
+    if phrase.done and (context.probing or not (phrase.has(":") or (verb == "sell" and not phrase.has("!")))):
+        return False
     if not phrase.done and _is_banter(phrase) and (not headed or phrase.count("unknown") > 1):
         return False
     sales = list(_sales(context, phrase))
     context.head(PHASE if headed else "")
     for sale in sales:
         context.say(sale)
-    return True
+    return bool(sales) or not context.probing
 
 
 def _read_under_heading(context: Context, phrase: Phrase) -> bool:
     """Only what is plainly a sale, since orders that need no heading may follow."""
     is_a_move = phrase.count("place") > 1 or phrase.has("to", ">", "from")
-    meant = not (is_a_move or phrase.peek().word or _is_banter(phrase))
+    goods = phrase.count("unit") and not phrase.peek().word
+    slip = phrase.book.technology_names.nearest(" ".join(term.text for term in phrase.rest), 80)
+    meant = not is_a_move and (goods or slip)
     try:
         sales = list(_sales(context, phrase))
     except Refused:
@@ -72,9 +77,12 @@ def _read_under_heading(context: Context, phrase: Phrase) -> bool:
 
 
 def _is_banter(phrase: Phrase) -> bool:
-    """ "Sell your shares in Germany!" names nothing that could be sold, even with a slip in it."""
-    if phrase.ends_after(1) and (phrase.peek().word == "nothing" or (phrase.at and phrase.at_place())):
-        return False
+    """Such as "Sell your shares in Germany!" and "Selling my car on Monday". A slip in a name is not."""
+    first, prose = phrase.peek(), phrase.count("unknown")
+    if phrase.ends_after(1) and (first.word == "nothing" or phrase.at_place()):
+        return phrase.has("!")
+    if first.text in ("me", "us", "you", "your") or (first.text in EVERYDAY and first.units and prose):
+        return True
     if phrase.count("unit") or any(_technology(phrase.ahead(n)) for n in range(len(phrase.rest))):
         return False
     names = (phrase.book.technology_names, phrase.book.kind_names)

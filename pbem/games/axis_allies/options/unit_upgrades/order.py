@@ -14,6 +14,7 @@ EXAMPLE = "Research: 2 dice for upgrades"
 _SECTION = "upgrades"
 _NAMES = ("upgrade", "upgrades", "upg", "upgr", "upgrading", "new research")
 _ORDINARY = ("normal", "ordinary", "regular", "standard")
+_ARTICLES = ("a", "an")
 _BETWEEN = (",", "and", "/")
 
 
@@ -42,7 +43,7 @@ def read(context: Context, phrase: Phrase) -> bool:
         return _read_heading(context, phrase)
     prose = any(term.kind == "unknown" and term.text not in (*_NAMES, *_ORDINARY) for term in terms)
     about_dice = context.section in ("research", _SECTION) or phrase.has("research", "dice")
-    leads = terms[0].text in _NAMES and not any(term.text in ("a", "an") for term in terms)
+    leads = terms[0].text in _NAMES and not any(term.text in _ARTICLES for term in terms)
     if prose or not (about_dice or leads) or phrase.has("save", "left"):
         return False
     lots = _lots(phrase)
@@ -66,7 +67,7 @@ def _read_heading(context: Context, phrase: Phrase) -> bool:
     if not set(others) <= {"research", ":", ".", "nothing"}:
         return False
     if "nothing" in others:
-        return True
+        return not context.probing
     if not phrase.has(":"):
         # Alone it may be the end of a wrapped line, whose dice must not be rolled as ordinary ones.
         if context.section == "research":
@@ -100,6 +101,9 @@ def _dice(context: Context, phrase: Phrase, lot: list[Term]) -> int:
     aside = context.copy()
     aside.condition, aside.speaker = None, ""
     plain = [term for term in lot if term.text not in (*_NAMES, *_ORDINARY)]
+    # In "1 die for an upgrade" the article is no count.
+    later_counts = [term for term in plain if term.kind == "number"][1:]
+    plain = [term for term in plain if not (term in later_counts and term.text in _ARTICLES)]
     read_research(aside, Phrase(context.book, plain, phrase.doubts))
     form = aside.said[-1].form
     assert isinstance(form, forms.Research)
