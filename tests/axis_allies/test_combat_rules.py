@@ -10,7 +10,7 @@ from pbem.games.protocol import Forces
 from tests.axis_allies.odds_by_force import by_force
 from tests.axis_allies.table import Table, classic, events
 from tests.axis_allies.test_odds_exact import LAND, SEA, exact, staged
-from tests.club import GERMANY, JAPAN, UK, USSR, words_of, text_of, GM
+from tests.club import GERMANY, USSR, words_of
 
 
 def rules(names):
@@ -23,14 +23,29 @@ BATTLES = [
     ("USSR: 1 inf, 2 ftr; Germany: 1 inf, 1 aa", UPGRADES, {"Germany": "aa-second-shot aa-defence"}, ""),
     ("USSR: 2 arm; Germany: 1 ftr", LEVELS, {"Germany": "jets jets-2"}, ""),
     ("USSR: 3 arm; Germany: 1 inf, 1 ftr", f"{LEVELS} low-luck", {"Germany": "jets jets-2"}, ""),
-    ("USSR: 2 inf; Germany: 1 inf, 1 ftr", LEVELS, {"Germany": "long-range-2"}, "Defend: aircraft withdraw after round 2"),
-    ("USSR: 1 inf, 1 arm; Germany: 1 inf, 1 arm", UPGRADES, {"Germany": "armor-withdrawal"}, "Battle: lose armor; Defend: armor withdraws"),
+    (
+        "USSR: 2 inf; Germany: 1 inf, 1 ftr",
+        LEVELS,
+        {"Germany": "long-range-2"},
+        "Defend: aircraft withdraw after round 2",
+    ),
+    (
+        "USSR: 1 inf, 1 arm; Germany: 1 inf, 1 arm",
+        UPGRADES,
+        {"Germany": "armor-withdrawal"},
+        "Battle: lose armor; Defend: armor withdraws",
+    ),
     ("Germany: 1 sub, 1 bb; UK: 2 sub", UPGRADES, {"UK": "submarine-first-shot"}, "Defend: subs stay"),
     ("Germany: 2 sub; UK: 1 trn; USA: 1 bb", LEVELS, {"UK": "super-subs-2", "Germany": "super-subs"}, ""),
     ("Germany: 1 ftr, 1 bb; UK: 2 dd", "destroyers", {}, f"Battle: lose battleship; {AIM} 1"),
     ("Germany: 1 ftr, 1 bb; UK: 1 trn, 1 dd", "destroyers", {}, f"{AIM} 2"),
     ("Germany: 1 ftr, 1 bb; UK: 1 trn, 2 dd", "destroyers low-luck", {}, f"{AIM} 2"),
-    ("Germany: 2 dd; UK: 1 cv, 1 ftr", f"destroyers {UPGRADES}", {"Germany": "destroyer-targeting"}, "Battle: target aircraft in round 2"),
+    (
+        "Germany: 2 dd; UK: 1 cv, 1 ftr",
+        f"destroyers {UPGRADES}",
+        {"Germany": "destroyer-targeting"},
+        "Battle: target aircraft in round 2",
+    ),
 ]
 
 
@@ -44,13 +59,21 @@ def arranged(units, options, technologies, orders):
 @pytest.mark.parametrize(("units", "options", "technologies", "orders"), BATTLES)
 def test_the_odds_are_the_sum_over_every_throw_of_the_engine(units, options, technologies, orders):
     play, space = arranged(units, options, technologies, orders)
-    counted, found = by_force(play, space, {"fighter": 1} if "jets-2" in str(technologies) else {}), exact(play, space)
+    counted, found = (
+        by_force(play, space, {"fighter": 1} if "jets-2" in str(technologies) else {}),
+        exact(play, space),
+    )
     assert {name: found[name] for name in counted} == pytest.approx(counted, abs=1e-9)
     assert found != exact(*arranged(units, options, {}, ""))
 
 
 def test_fighters_that_withdraw_are_counted_up_to_the_room_on_deck():
-    play, space = arranged("USSR: 2 inf; Germany: 2 ftr", LEVELS, {"Germany": "long-range-2"}, "Defend: aircraft withdraw to Black Sea")
+    play, space = arranged(
+        "USSR: 2 inf; Germany: 2 ftr",
+        LEVELS,
+        {"Germany": "long-range-2"},
+        "Defend: aircraft withdraw to Black Sea",
+    )
     carrier = play.state.add("carrier", "Germany", "Black Sea")
     fighter = play.state.add("fighter", "Germany", "Black Sea")
     play.state.update(fighter, fighter._replace(aboard=carrier.id))
@@ -103,7 +126,13 @@ def test_a_bombardment_has_odds_alone_and_before_a_battle():
     ("options", "position", "standing", "attack", "chance"),
     [
         # The fighter has one shot, and then it is dead or gone.
-        (LEVELS, {"tech": {"USSR": ["long-range", "long-range-2"]}, "units": "1 fighter"}, "aircraft withdraw", "1 armor", 1 / 3),
+        (
+            LEVELS,
+            {"tech": {"USSR": ["long-range", "long-range-2"]}, "units": "1 fighter"},
+            "aircraft withdraw",
+            "1 armor",
+            1 / 3,
+        ),
         ("installations-fight", {"units": "1 aa, 1 complex"}, "defaults", "1 armor", 5 / 7),
     ],
 )
@@ -116,14 +145,29 @@ def test_a_report_says_how_likely_such_a_battle_was(options, position, standing,
     assert (verdict["kind"], verdict["chance"]) == ("taken", round(chance * 1e6))
 
 
+def test_a_report_counts_an_airlift_as_it_was_flown():
+    units = {"Russia": "USSR: 1 infantry, 1 bomber", "Ukraine": "Germany: 1 infantry, 1 aa"}
+    table = Table("USSR", rules=rules("soviet-airlift"), units=units)
+    outcome = table.send("USSR", "Combat: airlift 1 infantry with 1 bomber from Russia to Ukraine")
+    (verdict,) = hindsight(Position(table.game.book, table.state), outcome.events).values()
+    # Past the gun, it is a duel of infantry, in which the bomber is no help.
+    assert (verdict["kind"], verdict["chance"]) == ("taken", round(5 / 6 / 4 * 1e6))
+
+
 def test_an_order_for_a_later_round_stays_secret_while_the_battle_is_paused():
-    units = {"North Sea": "UK: 1 battleship", "United Kingdom": "UK: 1 fighter", "Baltic Sea": "Germany: 1 destroyer"}
+    units = {
+        "North Sea": "UK: 1 battleship",
+        "United Kingdom": "UK: 1 fighter",
+        "Baltic Sea": "Germany: 1 destroyer",
+    }
     table = Table("UK", rules=rules("destroyers"), attacker=6, units=units)
     table.send("Germany", "Defend anywhere: target aircraft in round 2")
     attack = "Combat:\n1 battleship from North Sea to Baltic Sea\n1 fighter from United Kingdom to Baltic Sea"
     first, second = table.send("UK", f"{attack}\nask me"), table.send("UK", "press on")
     assert [order.seat for order in first.used if order.seat == "Germany"] == []
-    assert [order.text for order in second.used if order.seat == "Germany"] == ["Defend anywhere: target aircraft in round 2"]
+    assert [order.text for order in second.used if order.seat == "Germany"] == [
+        "Defend anywhere: target aircraft in round 2"
+    ]
     assert (events(first, "aimed"), len(events(second, "aimed"))) == ([], 1)
 
 
@@ -135,8 +179,10 @@ FORCES = """\
 Add 2 USSR battleships to Black Sea
 Add 9 USSR bombers to Caucasus
 Add 5 Germany destroyers to Baltic Sea
-Add 6 Germany fighters to Finland-Norway
+Add 27 USSR infantry to Karelia
+Add 30 Germany infantry to Finland-Norway
 Add 1 Germany complex to Eastern Europe
+Give Sweden to Germany
 Give long-range to Germany
 Give long-range-2 to Germany"""
 TURN = """\
@@ -144,23 +190,38 @@ Combat:
 bombard Ukraine with 2 battleships from Black Sea
 raid Eastern Europe with 9 bombers from Caucasus via Ukraine
 1 fighter from Russia to Baltic Sea via Karelia
-3 infantry from Karelia to Finland-Norway
-Battle Baltic Sea: ask me
+30 infantry from Karelia to Finland-Norway
+Battle Finland-Norway: ask me
 """
 DEFENCE = """\
 Defend Baltic Sea: target aircraft in round 1; subs stay
-Defend Finland-Norway: aircraft withdraw to carrier in North Sea
+Defend Finland-Norway: aircraft withdraw to Sweden after round 2
 """
 
 
 def test_a_turn_by_mail_under_them_all(club):
     club.new(options=OPTIONS_BY_MAIL)
-    print(text_of(club.rule(FORCES)[GM]))
-    check = club.reply(USSR, f"Check\n{TURN}")[USSR]
-    print(text_of(check))
-    print(text_of(club.reply(USSR, "Odds bombard Ukraine with 2 battleships\nOdds 1 bb, 1 ftr vs 2 dd, target aircraft in round 1\nOdds 3 inf vs 1 aa, 1 ic\nOdds 3 inf, 2 bb vs Ukraine")[USSR]))
-    question = club.reply(USSR, TURN)[GERMANY]
-    print(text_of(question))
-    print(text_of(club.reply(GERMANY, DEFENCE)[GERMANY]))
-    print(text_of(club.reply(GERMANY, DEFENCE.splitlines()[0]+"\ndefaults")[USSR]))
+    club.rule(FORCES)
+    check = words_of(club.reply(USSR, f"Check\n{TURN}")[USSR])
+    assert "To be fought: Ukraine - Attacking: USSR 2 battleships" in check
+    assert "keeps 4.7 of 6" in check
+    assert "keeps 4.7 of 6" in words_of(club.reply(USSR, "Odds bombard Ukraine with 2 battleships")[USSR])
+
+    question = words_of(club.reply(USSR, TURN)[GERMANY])
+    assert "Defend Baltic Sea: target aircraft in round 1" in question
+    assert "Defend Finland-Norway: aircraft withdraw to Sweden after round 1" in question
+
+    # The second order overrides the first in secret, and the battle pauses with it still unrevealed.
+    club.reply(GERMANY, f"Defend anywhere: aircraft withdraw\n{DEFENCE}")
+    report = words_of(club.latest(USSR))
+    assert "Bombardment of Ukraine - Firing from Black Sea: USSR 2 battleships" in report
+    assert "paused after round 1" in report
+    assert "Sweden after round 2" not in report
+    assert verify(club.export()).passed
+
+    assert "Withdrawing to Sweden: Germany 1 fighter" in words_of(club.reply(USSR, "press on")[USSR])
+    report = words_of(club.reply(USSR, "retreat")[USSR])
+    assert "Targeting aircraft: Germany 5 destroyers" in report
+    assert "the limit for Eastern Europe is 6 IPCs a turn" in report
+    assert report.count("Before the dice") + report.count("It was certain") == 2
     assert verify(club.export()).passed

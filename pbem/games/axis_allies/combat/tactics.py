@@ -101,8 +101,17 @@ def defenders_order_of_loss(play: Play, powers: Sequence[str], space: str, trapp
 def usual_defence(position: Position, space: str, trapped: bool = False) -> tuple[str, ...]:
     """Subs that can neither hit back nor get away go first (SE-20.2)."""
     kinds = usual_order(position.book, "defender", space in position.book.sea)
+    if space in position.book.sea:
+        kinds = _with_all_aircraft(position, kinds)
     only_aircraft = all(position.stats(unit).domain == "air" for unit in position.attackers(space))
     return subs_first(position, kinds) if trapped and only_aircraft else kinds
+
+
+def _with_all_aircraft(position: Position, kinds: tuple[str, ...]) -> tuple[str, ...]:
+    """A bomber that a rule has let onto a deck is lost before the fighters, as it is on land."""
+    flying = [kind for kind, stats in position.book.kinds.items() if stats.domain == "air"]
+    at = next((n for n, kind in enumerate(kinds) if kind in flying), len(kinds))
+    return (*kinds[:at], *(kind for kind in flying if kind not in kinds), *kinds[at:])
 
 
 def subs_first(position: Position, kinds: Sequence[str]) -> tuple[str, ...]:

@@ -118,8 +118,12 @@ def _staged(story: _Story) -> tuple[Play, Battle]:
     space, power = story.opening["space"], next(iter(story.opening["attackers"]))
     play = Play(story.position.book, story.position.state, NoDice())
     state = play.state
-    for it in (event.data for event in story.after if event.data.get("new") and "name" in event.data):
-        state.tech[it["power"]] = tuple(name for name in state.tech[it["power"]] if name != it["name"])
+    for event in reversed(story.after):
+        it = event.data
+        if it.get("new") and "name" in it:
+            state.tech[it["power"]] = tuple(name for name in state.tech[it["power"]] if name != it["name"])
+        elif event.kind == "sale" and it["what"] in play.book.technologies:
+            state.tech[it["power"]] += (it["what"],)
     begin_turn(play, power)
     state.stacks = {}
     put(play, story.sides + Counter(set(story.firing("anti-air")) - set(story.sides)), space)
