@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from pbem.games.axis_allies.combat import tactics
-from pbem.games.axis_allies.combat.forces import has_aircraft
+from pbem.games.axis_allies.combat.forces import has_aircraft, kinds_in
 from pbem.games.axis_allies.combat.plan import aims_on
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
@@ -14,7 +14,8 @@ from pbem.games.axis_allies.units import Unit, tally
 
 def able(position: Position, space: str) -> list[Unit]:
     """On either side: those that still have their shot, and an aircraft to fire it at."""
-    if not any(aims_on(position, unit) for unit in position.state.at(space)):
+    kinds = kinds_in(position, space)
+    if not any(stats.targets_aircraft_in_defence or stats.targets_aircraft_in_attack for stats in kinds):
         return []
     sides = position.attackers(space), position.defenders(space)
     return [

@@ -1,6 +1,6 @@
 """Which unit takes a hit (SE-10.3, SE-20.1, SE-20.2)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from pbem.games.axis_allies.combat.plan import Hit, OrderOfLoss
@@ -40,8 +40,19 @@ class Casualties:
         """`earlier` is the owner and kind of each unit already lost under this order."""
         self.position, self.order = position, order
         alike: dict[tuple[tuple[int, ...], str], list[Unit]] = {}
+        known: dict[Hashable, list[Unit]] = {}
         for unit in sorted(units):
-            alike.setdefault((self._expendable(unit), unit.kind), []).append(unit)
+            # Only ships can differ by more than these, in what they carry.
+            likeness = (
+                unit.kind,
+                unit.owner,
+                unit.spent,
+                unit.unarmed,
+                unit.space in position.book.sea and unit.id,
+            )
+            if likeness not in known:
+                known[likeness] = alike.setdefault((self._expendable(unit), unit.kind), [])
+            known[likeness].append(unit)
         self.ranks = [alike[key] for key in sorted(alike)]
         self._domains = [position.stats(rank[0]).domain for rank in self.ranks]
         self._usual = sorted(range(len(self.ranks)), key=lambda rank: self._place(self.ranks[rank][0]))
@@ -110,9 +121,9 @@ class Casualties:
         return legal[0] if legal else None
 
     def _without(self, count: Count, rank: int) -> Count:
-        left, unit = count.left, self.ranks[rank][0]
+        (left, taken), unit = count, self.ranks[rank][0]
         fewer = (*left[:rank], left[rank] - 1, *left[rank + 1 :])
-        return Count(fewer, self._counted(count.taken, unit.owner, unit.kind))
+        return Count(fewer, self._counted(taken, unit.owner, unit.kind) if taken else taken)
 
     def _counted(self, taken: tuple[int, ...], owner: str, kind: str) -> tuple[int, ...]:
         for n, entry in enumerate(self.order.named):

@@ -95,6 +95,9 @@ def _check_haven(play: Play, space: str, order: forms.FallBack) -> None:
 
 def _check_clause(play: Play, form: forms.Defend) -> None:
     clause = form.clause
+    if isinstance(clause, forms.Aim) and form.space in play.book.land:
+        reason = f"Only ships target aircraft, and {form.space} is a territory."
+        raise illegal("cannot-target", reason, "Name their sea zone, or write Defend anywhere.")
     if isinstance(clause, forms.FallBack) and clause.to:
         _check_haven(play, form.space, clause)
     if not isinstance(

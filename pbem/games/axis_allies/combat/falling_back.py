@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.combat import tactics
-from pbem.games.axis_allies.combat.forces import Piece, arriving, by_piece
+from pbem.games.axis_allies.combat.forces import Piece, arriving, by_piece, kinds_in
 from pbem.games.axis_allies.movement.decks import carriers_in, room_for, seat, welcomes
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
@@ -28,6 +28,8 @@ class Departure(NamedTuple):
 
 
 def able(position: Position, space: str) -> dict[Piece, list[Unit]]:
+    if not any(stats.falls_back for stats in kinds_in(position, space)):
+        return {}
     return by_piece(unit for unit in position.defenders(space) if position.stats(unit).falls_back)
 
 

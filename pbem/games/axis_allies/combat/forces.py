@@ -28,11 +28,18 @@ def arriving(position: Position, space: str) -> list[Unit]:
     ]
 
 
+def kinds_in(position: Position, space: str) -> Iterable[Stats]:
+    """One for each owner and kind, so that a rare ability is quickly ruled out."""
+    return map(position.stats, {(unit.owner, unit.kind): unit for unit in position.state.at(space)}.values())
+
+
 def installations(position: Position, space: str) -> list[Unit]:
     """The enemy's units that can be hit, but are no defence."""
+    if space not in position.book.land or not any(stats.takes_hits for stats in kinds_in(position, space)):
+        return []
     return [
         unit
-        for unit in (position.enemies(space) if space in position.book.land else ())
+        for unit in position.enemies(space)
         if (stats := position.stats(unit)).takes_hits and not (stats.fights or stats.defence)
     ]
 

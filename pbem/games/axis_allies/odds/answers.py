@@ -138,4 +138,6 @@ def _technologies(book: Rulebook, typed: Sequence[str]) -> Iterator[str]:
             yield found[0]
         elif letters not in ("", "none"):
             hint = names.hint(text, f"They are {listed(book.technologies)}.")
+            if option := book.option_for(text):
+                hint = f"It needs --option {option}."
             raise unreadable("no-such-technology", f'"{text}" is not a technology.', hint)

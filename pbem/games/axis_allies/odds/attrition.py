@@ -43,7 +43,8 @@ class Attrition:
         numbers, links = {standings[0]: 0}, []
         for count, gone in standings:
             following = [(orders[n].after_hit(count, kind), gone) for n, kind in hits]
-            following += [self._departed(count, gone, each) for each in departures]
+            for each in departures:
+                following.append(self._departed(count, gone, each))
             for standing in (*following, self._withdrawn(count, gone)):
                 if standing not in numbers:
                     numbers[standing] = len(standings)

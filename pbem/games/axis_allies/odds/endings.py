@@ -26,9 +26,12 @@ class Endings:
         by_row, by_column = table.sum(axis=1), table.sum(axis=0)
         # Submarines that have withdrawn are survivors too.
         self.attacker_survivors: list[float] = np.bincount(attackers.survivors, by_row).tolist()
-        # What is overrun is not.
-        kept = defenders.survivors - defenders.size * ~defending
-        survivors = np.bincount(kept.ravel(), table.ravel())
+        if (defenders.armed == defenders.size).all():
+            survivors = np.bincount(defenders.survivors, by_column)
+        else:  # what is overrun is not
+            survivors = np.bincount(
+                (defenders.survivors - defenders.size * ~defending).ravel(), table.ravel()
+            )
         self.defender_survivors: list[float] = survivors.tolist()
         self.attacker_left = float(by_row @ attackers.survivors)
         self.defender_left = float(survivors @ np.arange(len(survivors)))
