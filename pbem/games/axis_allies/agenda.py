@@ -19,7 +19,12 @@ Onlooker = Callable[[Play, Battle], None]
 
 def _pass_through(play: Play, engagement: Engagement) -> None:
     raids.last_shot(play, engagement.space)
-    capture(play, engagement.space)
+    _occupy(play, engagement.space)
+
+
+def _occupy(play: Play, space: str) -> None:
+    play.book.react(hooks.OVERRUN, play, space)
+    capture(play, space)
 
 
 _SETTLE: dict[str, Callable[[Play, Engagement], None]] = {
@@ -53,7 +58,7 @@ def suppose_success(play: Play, breakthroughs: bool = True, onlooker: Onlooker |
         if breakthroughs:
             suppose_breakthroughs(play, engagement)
         if engagement.kind == "passing":
-            capture(play, engagement.space)
+            _occupy(play, engagement.space)
         elif engagement.kind == "battle":
             _suppose_won(play, engagement.space, onlooker)
         elif onlooker and engagement.kind in play.book.value(hooks.BARRAGES, ()):
@@ -70,7 +75,8 @@ def _suppose_won(play: Play, space: str, onlooker: Onlooker | None) -> None:
     battle.set_down(play, space)
     in_doubt, before = bool(play.defenders(space)), play.state.copy()
     play.state.remove({*play.defenders(space), *(unit for unit in play.enemies(space) if unit.aboard)})
-    battle.take_ground(play, space)
+    if battle.is_won(play, space):
+        _occupy(play, space)
     play.turn.battle = None
     # Freeing an ally's capital gives territories back (SE-14.4), which a defeat would leave ours to use.
     for territory, owner in before.owners.items():

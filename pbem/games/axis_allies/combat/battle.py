@@ -211,9 +211,11 @@ _STAGES: dict[str, Callable[[Play, Battle], None]] = {
 def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
     space = battle.space
     attackers, defenders = play.attackers(space), opposing(play, space)
+    overrun = [] if defenders else installations(play, space)
+    if falls := is_won(play, space):
+        play.book.react(hooks.OVERRUN, play, space)
     if battle.defenders:
         result = "retreat" if retreated else "held" if defenders else "cleared" if attackers else "draw"
-        overrun = [] if defenders else installations(play, space)
         play.report(
             "result",
             space=space,
@@ -224,7 +226,8 @@ def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
         )
     tactics.reveal(play, space, [*tactics.consulted(play, battle), *_own_orders(play, battle)])
     play.turn.battle = None
-    take_ground(play, space)
+    if falls:
+        capture(play, space)
 
 
 def _own_orders(play: Play, battle: Battle) -> Iterator[Given]:
@@ -245,8 +248,7 @@ def _own_orders(play: Play, battle: Battle) -> Iterator[Given]:
             yield aim[0]
 
 
-def take_ground(play: Play, space: str) -> None:
+def is_won(play: Play, space: str) -> bool:
     """A capture needs a land unit, and no defender left (SE-14.1)."""
     troops = retreats.on_surface(play, play.attackers(space))
-    if space in play.book.land and troops and not play.defenders(space) and not play.is_friendly(space):
-        capture(play, space)
+    return space in play.book.land and bool(troops) and not (play.defenders(space) or play.is_friendly(space))

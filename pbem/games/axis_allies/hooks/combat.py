@@ -27,3 +27,5 @@ USUAL_LOSSES: "Value[tuple[str, ...], [Rulebook, Side, bool]]" = Value()
 """The kinds in a side's usual order of loss, first lost first. The flag is true at sea."""
 BARRAGES: Value[tuple[str, ...], []] = Value()
 """The missions on which ships fire at a territory from outside any battle."""
+OVERRUN: "Reaction[[Play, str]]" = Reaction()
+"""Land units have an enemy's territory to themselves, and are about to capture it."""

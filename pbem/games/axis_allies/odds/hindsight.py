@@ -76,7 +76,8 @@ class _Story:
     def lost(self) -> Pieces:
         """Ships' cargo is left out, as the events do not say what those that lived were carrying."""
         ashore = self.opening["space"] in self.position.book.land
-        losses = (it for it in self.of_kind("lost") if ashore or it["cause"] != "aboard")
+        uncounted = "overrun" if ashore else "aboard"
+        losses = (it for it in self.of_kind("lost") if it["cause"] != uncounted)
         return sum((_pieces(it["units"]) for it in losses), Counter())
 
     def adds_up(self) -> bool:

@@ -1,12 +1,14 @@
 """Installations in battle (Roger Cooper's 1962): silos, guns and complexes can be taken as casualties.
 
 Guns stack, and all of them defend on 1, though only one fires at aircraft. The others have no defence, so
-they stop nobody: land units that find them unguarded take the territory without a fight.
+they stop nobody: land units that find them unguarded capture the complex and destroy the silos.
 """
 
 from collections.abc import Mapping
 
 from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.combat.forces import installations
+from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.rule import Rule
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.state import Side
@@ -28,6 +30,13 @@ def in_the_line_of_fire(kinds: Mapping[str, Stats]) -> Mapping[str, Stats]:
         else stats.but(takes_hits=True, defence=stats.defence + bool(stats.anti_air))
         for kind, stats in kinds.items()
     }
+
+
+@rule.on(hooks.OVERRUN)
+def destroy_the_silos(play: Play, territory: str) -> None:
+    play.destroy(
+        [unit for unit in installations(play, territory) if not play.stats(unit).produces], "overrun"
+    )
 
 
 @rule.on(hooks.GUNS_STACK)
