@@ -3,7 +3,10 @@
 import codecs
 import tomllib
 from pathlib import Path
+from typing import cast
 
+from pbem.games import registry
+from pbem.games.faults import BadScenario, Customisable
 from pbem.games.protocol import BadSetup, Data
 from pbem.resources import shipped
 
@@ -39,11 +42,28 @@ def shipped_scenarios() -> list[str]:
 
 
 def load_scenario(name_or_file: str) -> Data:
-    """The scenario as plain data, of which a game keeps its own copy."""
+    """The whole scenario as plain data, of which a game keeps its own copy."""
+    return _load(_find(name_or_file, Path()), ())
+
+
+def _find(name: str, folder: Path) -> Path:
     names = shipped_scenarios()
-    if name_or_file.lower() in names:
-        return read_toml(shipped("scenarios") / f"{name_or_file.lower()}.toml")
-    path = Path(name_or_file)
-    if not path.is_file():
-        raise BadSetup(f"{name_or_file} is neither a scenario ({', '.join(names)}) nor a file.")
-    return {"name": path.stem, **read_toml(path)}
+    if name.lower() in names:
+        return shipped("scenarios") / f"{name.lower()}.toml"
+    for path in (folder / name, folder / f"{name}.toml"):
+        if path.is_file():
+            return path
+    raise BadSetup(f"{name} is neither a scenario ({', '.join(names)}) nor a file.")
+
+
+def _load(path: Path, within: tuple[Path, ...]) -> Data:
+    if path.resolve() in within:
+        raise BadSetup(f"{path} extends itself.")
+    data = {"name": path.stem, **read_toml(path)}
+    if "extends" not in data:
+        return data
+    base = _load(_find(str(data["extends"]), path.parent), (*within, path.resolve()))
+    whole, _, faults = cast(Customisable, registry.rule_set(base.get("game"))).extend(base, data)
+    if faults:
+        raise BadScenario(path, faults)
+    return whole

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, Validat
 
 from pbem.games.axis_allies.phases import begin_turn
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.research import developed, listing
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.setup import misplaced, read_stack, set_units
 from pbem.games.axis_allies.units import Tally, tally
@@ -93,6 +94,13 @@ def _stack(book: Rulebook, counts: Tally) -> str:
     return "; ".join(f"{power}: {book.describe(counts[power])}" for power in sorted(counts)) or "nothing"
 
 
+def _technology(position: Position, power: str, expected: tuple[str, ...]) -> list[str]:
+    """Upgrades count only where one is expected."""
+    known = position.book.technologies
+    upgrades = any(known[name].upgrade for name in expected if name in known)
+    return sorted(developed(position, power) if upgrades else listing(position, power))
+
+
 def unmet(position: Position, waiting_for: list[str], expect: Data) -> Iterator[str]:
     book, state, wanted = position.book, position.state, _read(_Expected, expect)
     units = {_named(book.space_names, "space", name): text for name, text in wanted.units.items()}
@@ -108,7 +116,7 @@ def unmet(position: Position, waiting_for: list[str], expect: Data) -> Iterator[
         ),
         *((f"{power}'s cash", cash, state.cash[_power(book, power)]) for power, cash in wanted.cash.items()),
         *(
-            (f"{p}'s technology", sorted(set(names)), sorted(state.tech[_power(book, p)]))
+            (f"{p}'s technology", sorted(set(names)), _technology(position, _power(book, p), names))
             for p, names in wanted.tech.items()
         ),
         *(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from pbem.games.axis_allies import extending
 from pbem.games.axis_allies.game import AxisAllies
 from pbem.games.axis_allies.options import OPTIONS
 from pbem.games.axis_allies.rule import Rule
@@ -15,6 +16,7 @@ from pbem.games.protocol import BadSetup, Bot, Data, Game
 from pbem.games.reading.names import Names
 
 options = {rule.name: rule.summary for rule in OPTIONS}
+extend = extending.extend
 
 
 def create(scenario: Data, chosen: Mapping[str, str], seats: Sequence[str]) -> Game[State]:
@@ -22,6 +24,8 @@ def create(scenario: Data, chosen: Mapping[str, str], seats: Sequence[str]) -> G
     pairs = (option.partition("=") for option in facts.options)
     chosen = {name: value or "on" for name, _, value in pairs} | dict(chosen)
     rules = rules_in_force(OPTIONS, chosen)
+    if refused := [rule.name for rule in rules if rule.name in facts.refuses]:
+        raise BadSetup(f"The scenario {facts.name} cannot be played with the option {refused[0]}.")
     numbers = {rule.name: int(chosen[rule.name]) for rule in rules if chosen[rule.name].isdecimal()}
     return AxisAllies(Rulebook(facts, rules, numbers, OPTIONS))
 

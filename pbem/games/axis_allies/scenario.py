@@ -19,6 +19,8 @@ class Power(_Table):
     cash: NonNegativeInt = 0
     capital: str = ""
     seat: bool = True  # without one it owns land and units, but has no turn and no player
+    tech: tuple[str, ...] = ()  # at the start
+    research: tuple[str, ...] = ()  # a table of its own
     aliases: tuple[str, ...] = ()
 
 
@@ -45,6 +47,7 @@ class Victory(_Table):
     after: Literal["turn", "round"]
     hold: NonNegativeInt = 0
     of: tuple[str, ...] = ()
+    and_all: tuple[str, ...] = ()  # territories that the side must hold as well
     income: NonNegativeInt = 0
 
 
@@ -60,9 +63,11 @@ class Scenario(_Table):
     game: str
     title: str = "Axis & Allies"
     summary: str = ""
+    notes: tuple[str, ...] = ()  # paragraphs for the opening mail
     options: tuple[str, ...] = ()
+    refuses: tuple[str, ...] = ()  # options
     rules: dict[str, Data] = {}  # the tables that optional rules read, under their names
-    research: tuple[str, ...] = Field(min_length=6, max_length=6)
+    research: tuple[str, ...] = Field(min_length=6, max_length=11)
     research_cost: NonNegativeInt
     neutral_fee: NonNegativeInt
     new_complexes: NonNegativeInt
@@ -112,7 +117,7 @@ def _border_faults(scenario: Scenario) -> Iterator[str]:
 def _unknown_names(scenario: Scenario) -> Iterator[str]:
     territories = [
         *(power.capital for power in scenario.powers if power.seat),
-        *(name for victory in scenario.victory for name in victory.of),
+        *(name for victory in scenario.victory for name in (*victory.of, *victory.and_all)),
         *(name for canal in scenario.canals for name in canal.held_by),
     ]
     kinds = [kind for _, order in scenario.losses for kind in order]

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.movement.decks import fits
 from pbem.games.axis_allies.orders.phrase import Doubts, Phrase
 from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.phases import begin_turn, phase_number
@@ -21,7 +23,7 @@ def empty_board(book: Rulebook) -> Position:
         round=1,
         turn=Turn(book.powers[0], "", {}),
         cash={power.name: power.cash for power in book.scenario.powers},
-        tech=dict.fromkeys(book.owners, ()),
+        tech={power.name: book.with_lower_levels(power.tech) for power in book.scenario.powers},
         owners={name: territory.owner for name, territory in book.land.items() if territory.owner},
     )
     position = Position(book, state)
@@ -94,16 +96,9 @@ def _stow(position: Position, unit: Unit, own_ships_only: bool) -> None:
     ships = [ship for ship in ships if ship.owner == unit.owner or not own_ships_only]
     for ship in sorted(ships, key=lambda ship: -len(position.state.passengers(ship))):
         riders = position.state.passengers(ship)
-        if _fits(position, ship, [*riders, unit]):
+        if fits(position, ship, [*riders, unit]):
             position.state.update(unit, unit._replace(aboard=ship.id))
             return
-
-
-def _fits(position: Position, ship: Unit, riders: list[Unit]) -> bool:
-    stats = position.stats(ship)
-    if all(position.stats(rider).lands_on_deck for rider in riders):
-        return len(riders) <= stats.deck
-    return len({rider.kind for rider in riders}) == 1 and len(riders) <= stats.carries.get(riders[0].kind, 0)
 
 
 def opening_position(book: Rulebook) -> Position:
@@ -128,7 +123,7 @@ def misplaced(position: Position) -> Iterator[str]:
             ship.id != unit.aboard for ship in position.state.at(unit.space)
         ):
             yield f"{what} is aboard a ship that is not there"
-        elif riders and not _fits(position, unit, riders):
+        elif riders and not fits(position, unit, riders):
             yield f"{what} is overloaded"
 
 
@@ -150,7 +145,8 @@ def faults(position: Position) -> list[str]:
         ashore = [unit for unit in units if unit.aboard is None]
         if sum(position.stats(unit).produces for unit in ashore) > 1:
             found.append(f"{space} has two complexes")
-        if sum(bool(position.stats(unit).anti_air) for unit in ashore) > 1:
+        guns = sum(bool(position.stats(unit).anti_air) for unit in ashore)
+        if guns > 1 and not position.book.value(hooks.GUNS_STACK, False):
             found.append(f"{space} has two AA guns")
         for unit in ashore:
             # A fighter whose carrier has sailed is in the air until its turn ends.

@@ -1,16 +1,27 @@
 """Who has won (SE-17)."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.scenario import Victory
+
+
+def victories(book: Rulebook) -> tuple[Victory, ...]:
+    return book.value(hooks.VICTORIES, book.scenario.victory, book)
 
 
 def held(position: Position, victory: Victory) -> list[str]:
     owners, side = position.state.owners, position.book.side
     return [name for name in victory.of if name in owners and side[owners[name]] == victory.side]
+
+
+def lacking(position: Position, side: str, territories: Iterable[str]) -> list[str]:
+    owners = position.state.owners
+    return [name for name in territories if name not in owners or position.book.side[owners[name]] != side]
 
 
 def side_income(position: Position, side: str) -> int:
@@ -22,9 +33,10 @@ def check_victory(play: Play) -> None:
     book = play.book
     met = [
         victory
-        for victory in book.scenario.victory
+        for victory in victories(book)
         if (victory.after == "turn" or play.power == book.powers[-1])
         and len(held(play, victory)) >= victory.hold
+        and not lacking(play, victory.side, victory.and_all)
         and (not victory.income or side_income(play, victory.side) >= victory.income)
     ]
     met.sort(key=lambda victory: victory.side != book.side[play.power])

@@ -1,0 +1,62 @@
+"""What is wrong with a scenario file, and where."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from pbem.games.protocol import BadSetup, Data
+from pbem.games.reading.names import Names
+
+Key = tuple[str | int, ...]
+"""The way to a value, through tables and lists."""
+
+
+class Fault(NamedTuple):
+    key: Key
+    problem: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{dotted(self.key)}: " * bool(self.key) + f"{self.problem} {self.fix}"
+
+
+class BadScenario(BadSetup):
+    def __init__(self, name: object, faults: Iterable[Fault]) -> None:
+        self.faults = list(faults)
+        super().__init__("\n".join([f"The scenario {name} cannot be used:", *map(str, self.faults)]))
+
+
+class Extension(NamedTuple):
+    whole: Data
+    written_at: dict[Key, Key]  # from a key of the whole to the file's, where they differ
+    faults: list[Fault]
+
+
+@runtime_checkable
+class Customisable(Protocol):
+    """A rule set whose scenarios have more to them than a name."""
+
+    def extend(self, base: Data, changes: Data) -> Extension:
+        """A change that has a fault is left out."""
+
+    def check(self, scenario: Data, base: Data) -> Sequence[Fault]:
+        """The base's values stand in for faulty ones, so that one fault does not hide the rest."""
+
+    def describe(self, scenario: Data) -> Mapping[str, str]:
+        """A sound scenario in a few labelled lines."""
+
+
+def dotted(key: Key) -> str:
+    """As TOML writes it. Entries of a list count from 1."""
+    text = ""
+    for part in key:
+        if isinstance(part, int):
+            text += f"[{part + 1}]"
+        else:
+            text += "." + (part if part.replace("-", "").replace("_", "").isalnum() else f'"{part}"')
+    return text.removeprefix(".")
+
+
+def unknown(key: Key, name: str, what: str, known: Iterable[str]) -> Fault:
+    names = list(known)
+    otherwise = f"Use one of: {', '.join(names)}." if len(names) < 25 else "Check its spelling."
+    return Fault(key, f"{name} is not {what}.", Names(dict.fromkeys(names, ())).hint(name, otherwise))
