@@ -171,6 +171,30 @@ def test_an_order_for_a_later_round_stays_secret_while_the_battle_is_paused():
     assert (events(first, "aimed"), len(events(second, "aimed"))) == ([], 1)
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (
+            "Defend Kar: withdraw aircraft to Russia after 1 round",
+            ["aircraft withdraw to Russia after round 1"],
+        ),
+        ("Defend Karelia:\n tanks fall back to Cauc", ["armor withdraws to Caucasus"]),
+        ("fighters in Kar withdraw to Russia if they live", ["fighter withdraws to Russia"]),
+        ("Defend Karelia: all aircraft withdraw", ["aircraft withdraw"]),
+        ("Defend Karelia: lose inf, armor stays", ["lose infantry", "armor stays"]),
+        ("Defend Karelia SZ: Targeting Aircraft, first round", ["target aircraft in round 1"]),
+        ("Defend Karelia SZ: lose sub, destroyers target planes", ["lose submarine", "target aircraft"]),
+        ("Defend Karelia SZ: 1 destroyer targets aircraft", None),
+        ("My planes stay at home tonight, sadly", []),
+    ],
+)
+def test_a_defender_is_read_as_it_types(typed, meant):
+    table = Table("Germany", rules=rules("destroyers"))
+    reading = table.game.read(typed, table.state, ["USSR"])
+    clauses = [order.text.partition(": ")[2] for order in reading.orders]
+    assert (None if reading.problems else clauses) == meant
+
+
 OPTIONS_BY_MAIL = (
     *("lone-bombardment", "naval-bombardment", "destroyers", "limited-industrial-damage"),
     *("installations-fight", LEVELS),

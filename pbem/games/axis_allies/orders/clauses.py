@@ -7,14 +7,15 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.context import Context
 from pbem.games.axis_allies.orders.forms import AIRCRAFT, EVERYTHING, Group
 from pbem.games.axis_allies.orders.phrase import Phrase
-from pbem.games.axis_allies.orders.terms import END
+from pbem.games.axis_allies.orders.terms import END, Term
 from pbem.games.axis_allies.orders.thresholds import is_about_odds, read_odds
 from pbem.games.axis_allies.orders.vocabulary import CLAUSE_WORDS
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.reading.problems import unreadable
 
 EXAMPLE = "Battle Ukraine: lose infantry, armor; retreat to Karelia after round 2"
-_LEAVE_OR_STAY = ("withdraw", "retreat", "stay")
+_LEAVE = ("withdraw", "retreat")
+_LEAVE_OR_STAY = (*_LEAVE, "stay")
 _FIXED: dict[str, forms.Clause] = {
     "fight to the end": forms.Stance("fight to the end"),
     "save air at all costs": forms.Stance("save air at all costs"),
@@ -23,7 +24,6 @@ _FIXED: dict[str, forms.Clause] = {
     "no bombardment": forms.Bombard(),
     "ask me": forms.Ask(),
     "do not ask me": forms.Ask(wanted=False),
-    "do not target aircraft": forms.Aim(wanted=False),
     "defaults": forms.Defaults(),
 }
 
@@ -62,25 +62,38 @@ def starts_with_when(phrase: Phrase) -> bool:
 def starts_clause(phrase: Phrase) -> bool:
     ordered = phrase.at_group(owners=True) and phrase.has("first", "last")
     leading = phrase.peek().word in (*CLAUSE_WORDS, "withdraw", "stay")
-    special = is_about_subs(phrase) or is_about_aiming(phrase) or is_about_falling_back(phrase, "withdraw")
+    special = is_about_subs(phrase) or is_about_aiming(phrase) or is_about_falling_back(phrase, *_LEAVE)
     return leading or ordered or is_sa(phrase) or special or starts_with_when(phrase)
 
 
 def is_about_aiming(phrase: Phrase) -> bool:
     """ "target aircraft", or "destroyers target aircraft"."""
-    return phrase.peek(bool(phrase.peek().units)).word in ("target aircraft", "do not target aircraft")
+    first, second = _opening(phrase)
+    return (second if first.units else first).word in ("target aircraft", "do not target aircraft")
 
 
 def is_about_falling_back(phrase: Phrase, *verbs: str) -> bool:
     """ "armor withdraws" or "withdraw all fighters": of units that are no submarines."""
-    terms = [term for term in phrase.rest[:4] if term.word != "all" and term.kind != "number"]
-    first, second = (*terms, END, END)[:2]
+    first, second = _opening(phrase)
     if first.word in ("aircraft withdraw", "aircraft stay"):
         return True
     verb, who = (first, second) if first.word in verbs else (second, first)
     kinds = [phrase.book.kinds[kind] for kind in who.units if who.kind == "unit"]
     named = who.word == "aircraft" or (bool(kinds) and not any(stats.withdraws for stats in kinds))
-    return named and verb.word in verbs
+    return named and verb.word in verbs and verb.text != "back"
+
+
+def _opening(phrase: Phrase) -> tuple[Term, Term]:
+    """The first two terms, but for counts and where the units are."""
+    terms = (t for t in phrase.rest[:5] if t.word not in ("all", "in") and t.kind not in ("number", "place"))
+    return next(terms, END), next(terms, END)
+
+
+def _together(phrase: Phrase) -> None:
+    phrase.skip("all")
+    if phrase.peek().kind == "number" and not phrase.take_prose("both"):
+        reason = "A power's units of one kind all obey this order together."
+        raise unreadable("unreadable", reason, f"Leave out the number, as in: {phrase.example}")
 
 
 def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) -> list[forms.Clause]:
@@ -95,15 +108,11 @@ def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) 
 
 
 def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
-    if is_about_aiming(phrase) and phrase.peek().units:
-        phrase.step()
     if fixed := phrase.take(*_FIXED):
         return _FIXED[fixed]
-    if phrase.take("target aircraft"):
-        phrase.example = "target aircraft in round 1"
-        timed = phrase.take("in", "on") or "round" in (phrase.peek().word, phrase.peek(1).word)
-        return forms.Aim(round=_round(phrase) if timed else 0)
-    if is_about_falling_back(phrase, *(() if attacking else _LEAVE_OR_STAY)):
+    if is_about_aiming(phrase):
+        return _aim(phrase)
+    if is_about_falling_back(phrase, *(_LEAVE if attacking else _LEAVE_OR_STAY)):
         return _fall_back(phrase)
     if is_sa(phrase):
         phrase.step()
@@ -142,7 +151,9 @@ def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> fo
     last: list[Group] = []
     while phrase.at_group(owners=True):
         force = [each for group in phrase.force(0, 0, ("then", "-", ">")) for each in _kinds(phrase, group)]
-        if not attacking and len(force) > 1 and is_about_falling_back(phrase.ahead(-1), *_LEAVE_OR_STAY):
+        subject = phrase.ahead(-1)
+        leaves = not attacking and is_about_falling_back(subject, *_LEAVE_OR_STAY)
+        if len(force) > 1 and subject.peek().units and (leaves or is_about_aiming(subject)):
             named += force[:-1]  # "lose infantry, armor withdraws"
             phrase.at -= 1
             break
@@ -245,15 +256,13 @@ def _subs(phrase: Phrase) -> forms.Subs:
 
 def _fall_back(phrase: Phrase) -> forms.FallBack:
     phrase.example = "aircraft withdraw to Russia after round 1"
+    _together(phrase)
     if said := phrase.take("aircraft withdraw", "aircraft stay"):
         kind, verb = AIRCRAFT, said.removeprefix("aircraft ")
     else:
         verb = phrase.take(*_LEAVE_OR_STAY)
-        group = phrase.group(uncounted=0)
-        if group.count > 0:
-            reason = "Defenders of one kind withdraw together; only submarines can be split."
-            raise unreadable("unreadable", reason, f"Leave out the number, as in: {phrase.example}")
-        kind, verb = group.kind, verb or phrase.need(*_LEAVE_OR_STAY)
+        _together(phrase)
+        kind, verb = phrase.group().kind, verb or phrase.need(*_LEAVE_OR_STAY)
     order = forms.FallBack(kind, withdraw=verb != "stay")
     while order.withdraw:
         phrase.skip("if it lives")
@@ -269,3 +278,16 @@ def _fall_back(phrase: Phrase) -> forms.FallBack:
         else:
             break
     return order
+
+
+def _aim(phrase: Phrase) -> forms.Aim:
+    phrase.example = "target aircraft in round 1"
+    _together(phrase)
+    phrase.at += bool(phrase.peek().units)
+    if phrase.need("target aircraft", "do not target aircraft") != "target aircraft":
+        return forms.Aim(wanted=False)
+    when = phrase.ahead(phrase.peek().word in (",", "in", "on"))
+    if "round" not in (when.peek().word, when.peek(1).word):
+        return forms.Aim()
+    phrase.at = when.at
+    return forms.Aim(round=_round(phrase))

@@ -167,7 +167,7 @@ _EVERYDAY = (
     "car cars gun guns troop troops ind bs back take takes put hit hits drop drops run runs strike "
     "building production produce technology weapons sailing loading losses else"
 )
-EVERYDAY = frozenset(_EVERYDAY.split())
+EVERYDAY = frozenset((*_EVERYDAY.split(), "planes stay", "aircraft stay"))
 """Each stands for a unit or an order word, but in a sentence with no place or count is only English."""
 
 MISSPELT = Names(
