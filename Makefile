@@ -7,6 +7,7 @@ demo: .venv-demo/installed
 	.venv-demo/bin/pbem demo
 
 test: lint
+	.venv/bin/python -m compileall -q pbem  # or each command that a test runs might compile it again
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4
 
 lint: .venv/installed

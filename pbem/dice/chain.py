@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from itertools import count
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbem.canonical import canonical_json
@@ -43,12 +43,20 @@ class Derivation(NamedTuple):
 def derive(
     key: str, game: str, orders_hash: str, roll: int, purpose: Purpose, sides: int, die: int
 ) -> Derivation:
-    stem = f"{game}|{orders_hash}|{roll}|{canonical_json(purpose.data())}|d{sides}|{die}"
-    messages = (f"{stem}|{attempt}" for attempt in count())
-    draws = ((text, hmac.digest(bytes.fromhex(key), text.encode(), "sha256")[:4]) for text in messages)
+    stem = f"{game}|{orders_hash}|{roll}|{_spelt(purpose)}|d{sides}|{die}"
     # The top few values would favour the low faces, so they are drawn again.
-    message, draw = next(drawn for drawn in draws if int.from_bytes(drawn[1]) < _RANGE - _RANGE % sides)
-    return Derivation(message, int.from_bytes(draw), int.from_bytes(draw) % sides + 1)
+    attempt, fair = 0, _RANGE - _RANGE % sides
+    while True:
+        message = f"{stem}|{attempt}"
+        draw = int.from_bytes(hmac.digest(bytes.fromhex(key), message.encode(), "sha256")[:4])
+        if draw < fair:
+            return Derivation(message, draw, draw % sides + 1)
+        attempt += 1
+
+
+@lru_cache(maxsize=1)  # a roll's dice share it
+def _spelt(purpose: Purpose) -> str:
+    return canonical_json(purpose.data())
 
 
 def face(key: str, game: str, orders_hash: str, roll: int, purpose: Purpose, sides: int, die: int) -> int:

@@ -1,4 +1,4 @@
-"""Two million dice from the real derivation. The seed is fixed, so these never fail by chance."""
+"""Three million dice from the real derivation. The seed is fixed, so these never fail by chance."""
 
 from collections import Counter
 from itertools import product

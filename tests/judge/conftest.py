@@ -1,12 +1,33 @@
+from contextlib import closing
+
 import pytest
 
 from pbem.audit.verify import verify
+from tests.club import Club
+
+
+@pytest.fixture(scope="session")
+def founded(tmp_path_factory):
+    with closing(Club(tmp_path_factory.mktemp("founded"))) as club:
+        club.new()
+    yield club.settings.db.read_bytes(), club.sent
+    club.close()
 
 
 @pytest.fixture
-def game(club):
-    """A new game, whose record must verify when the test ends."""
-    club.new()
-    yield club
-    findings = verify(club.export())
+def opened(club, founded):
+    """A club with a new game. It is a copy, since founding one takes longer than most tests."""
+    database, openings = founded
+    club.close()
+    club.settings.db.write_bytes(database)
+    club.open()
+    club.sent += openings
+    return club
+
+
+@pytest.fixture
+def game(opened):
+    """Its record must verify when the test ends."""
+    yield opened
+    findings = verify(opened.export())
     assert findings.passed, findings.wrong

@@ -21,8 +21,8 @@ FIRST = {
 
 
 @pytest.mark.parametrize("line", LINES)
-def test_a_line_of_the_guide_is_a_ruling_in_its_canonical_words(club, load_dice, line):
-    club.new()
+def test_a_line_of_the_guide_is_a_ruling_in_its_canonical_words(opened, load_dice, line):
+    club = opened
     load_dice(attacker=6, defender=6)
     club.reply(USSR, "5 inf Cauc -> Ukr\nstrafe 1 round")
     if line in FIRST:

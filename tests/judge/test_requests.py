@@ -8,9 +8,8 @@ TURN = "buy 8 inf\n5 inf Cauc -> Ukr\n1 ftr Rus -> Ukr\nplace all in Kar\nend tu
 
 
 @pytest.fixture
-def game(club):
-    club.new()
-    return club
+def game(opened):
+    return opened
 
 
 def test_a_check_shows_orders_cost_and_routes_to_the_sender_alone_and_changes_nothing(game):
