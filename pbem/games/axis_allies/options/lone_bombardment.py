@@ -103,7 +103,6 @@ def declare(play: Play, order: Bombardment) -> None:
             reason = f'"{group}" cannot bombard.'
             raise illegal("no-support", reason, "Name battleships.", rule.name)
         for ship, _ in choose(play, group, own_units(play, group, order.origin), _check_idle):
-            play.book.enforce(hooks.STEP, play, ship, order.origin, order.target)
             play.state.update(ship, ship._replace(mission=MISSION, target=order.target, done=True))
             play.moved_by[ship.id] = play.line
     play.echo(order)
