@@ -9,18 +9,19 @@ def capture(play: Play, territory: str) -> None:
     """The power on turn takes a territory from the enemy, or violates a neutral."""
     book, captor = play.book, play.power
     loser, original = play.state.owners.get(territory, ""), book.original[territory]
-    freed_capital = bool(original) and book.allied(original, captor) and book.capital[original] == territory
-    liberated = bool(original) and book.allied(original, captor) and play.holds_capital(original)
-    owner = original if liberated or freed_capital else captor
+    ours = bool(original) and book.allied(original, captor)
+    is_capital = ours and book.capital[original] == territory
+    liberated = is_capital or (ours and play.holds_capital(original))
+    owner = book.value(hooks.NEW_OWNER, original if liberated else captor, play, territory)
     if not loser:
         play.credit(captor, -book.scenario.neutral_fee, "neutrality")
     _hand_over(play, territory, owner, "liberated" if owner == original else "captured")
     if loser and book.capital[loser] == territory:
         treasury = play.state.cash[loser]
         play.credit(loser, -treasury, "capital lost")
-        play.credit(captor, treasury, "capital taken")
+        play.credit(captor, book.value(hooks.PLUNDER, treasury), "capital taken")
         book.react(hooks.CAPITAL_TAKEN, play, loser)
-    if freed_capital:
+    if is_capital and owner == original:
         for name, holder in sorted(play.state.owners.items()):
             if book.original[name] == original != holder and book.allied(holder, original):
                 _hand_over(play, name, original, "returned")
@@ -30,7 +31,13 @@ def capture(play: Play, territory: str) -> None:
 def _hand_over(play: Play, territory: str, owner: str, how: str) -> None:
     previous = play.state.owners.get(territory, "")
     play.state.owners[territory] = owner
-    booty = [unit for unit in play.state.at(territory) if not play.stats(unit).fights and unit.owner != owner]
+    left = [unit for unit in play.state.at(territory) if not play.stats(unit).fights and unit.owner != owner]
+    # Of an ally's installations, only guns and complexes go with the land.
+    booty = [
+        u
+        for u in left
+        if play.stats(u).anti_air or play.stats(u).produces or not play.book.allied(u.owner, owner)
+    ]
     for unit in booty:
         play.state.update(unit, unit._replace(owner=owner, done=True))
     play.report(

@@ -8,6 +8,7 @@ from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rota import next_power
 from pbem.games.reading.problems import Fault, Line, Problem
 
 
@@ -19,13 +20,13 @@ def _mismatch(
 
 def check_titles(play: Play, orders: Sequence[Given]) -> Iterator[Problem]:
     """A title names the turn that it stands in. With no moves under it, it may name the sender instead."""
-    powers, ended = play.book.powers, 0
+    powers, power, number = play.book.powers, play.power, play.state.round
     moving = any(form.phase for _, form in orders)
     for order, form in orders:
-        ended += isinstance(form, forms.EndTurn)
+        if isinstance(form, forms.EndTurn):
+            ended, power = power, next_power(play, power)
+            number += powers.index(power) <= powers.index(ended)
         if isinstance(form, forms.Title):
-            rounds, index = divmod(powers.index(play.power) + ended, len(powers))
-            power, number = powers[index], play.state.round + rounds
             named = ("", power) if moving else ("", power, order.seat)
             if form.power not in named or form.round not in (0, number):
                 reason = f"The turn here is that of {power} in round {number}."

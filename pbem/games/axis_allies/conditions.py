@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import phases
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.reading.problems import Problem
-
-_TOO_EARLY = ("research", "buy", "combat")
 
 
 def settle_conditions(play: Play) -> Iterator[tuple[Problem, Given]]:
@@ -33,7 +32,8 @@ def _taken(play: Play, space: str) -> bool:
 
 
 def _unknowable(play: Play, form: forms.If) -> Problem | None:
-    if form.order.phase in _TOO_EARLY:
+    names = [phase.name for phase in phases(play)]
+    if form.order.phase in names[: names.index("combat") + 1]:
         reason = "Only what comes after the battles can depend on them."
         return Problem("bad-condition", reason, "Give this order without the condition.", "SE-2.3")
     won = form.space in play.book.land and play.is_friendly(form.space) and not play.was_friendly(form.space)

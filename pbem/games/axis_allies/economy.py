@@ -6,7 +6,13 @@ from collections.abc import Iterable
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.checks import check_cash
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.placement import check_destination, room_to_place
+from pbem.games.axis_allies.placement import (
+    builds_at_once,
+    check_destination,
+    room_to_place,
+    room_without_complex,
+    usable_complexes,
+)
 from pbem.games.axis_allies.play import Play
 from pbem.games.reading.problems import Problem, illegal
 
@@ -63,12 +69,23 @@ def _check_complexes_left(play: Play, wanted: int) -> None:
 
 def check_purchase(play: Play) -> Iterable[Problem]:
     """Buying more than can be placed is legal (SE-3.13), so that only warns."""
-    units = sum(count for kind, count in play.turn.bought.items() if not play.kind(kind).produces)
-    room = room_to_place(play)
+    needy = {
+        kind: count - sum(room_without_complex(play, kind, territory) for territory in play.book.land)
+        for kind, count in play.turn.bought.items()
+        if not play.kind(kind).produces
+    }
+    if builds_at_once(play) and len(needy) < len(play.turn.bought):
+        return check_cash(play)
+    units, room = sum(max(count, 0) for count in needy.values()), room_to_place(play)
     if room is not None and units > room:
+        which = "these" if units == sum(play.turn.bought[kind] for kind in needy) else "the other"
         play.warn(
-            f"Your complexes can place {room} of these {units} units. The rest would be lost (SE-16.8)."
+            f"Your complexes can place {room} of {which} {units} units. The rest would be lost (SE-16.8)."
         )
+    sites = usable_complexes(play) if play.book.options else {}
+    for kind in needy:
+        if sites and needy[kind] > 0 and all(play.book.veto(hooks.PLACE, play, kind, site) for site in sites):
+            play.warn(f"None of your complexes can build {play.book.plural(kind)}, so they would be lost.")
     return check_cash(play)
 
 

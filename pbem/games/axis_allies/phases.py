@@ -11,6 +11,7 @@ from pbem.games.axis_allies.movement import declaration, landing, moves, strikes
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.rota import next_power
 from pbem.games.axis_allies.state import Turn
 from pbem.games.axis_allies.victory import check_victory
 from pbem.games.reading.problems import Problem, Refused
@@ -32,6 +33,7 @@ class Phase:
     close: Callable[[Play], None] = _nothing  # as the turn moves on. What needs dice goes on the agenda
     one_mail: bool = False  # it closes behind the mail that uses it
     divisible: bool = False  # after the dice, its first orders can stand while later ones go back
+    goes_first: Callable[[Play, Any], bool] | None = None  # orders that others in the mail may rest on
     barred: Problem | None = None  # why it is skipped this turn
 
 
@@ -121,6 +123,12 @@ def phases(position: Position) -> tuple[Phase, ...]:
     return position.book.value(hooks.PHASES, PHASES, position)
 
 
+def moved(turn: tuple[Phase, ...], name: str, before: str) -> tuple[Phase, ...]:
+    rest = [phase for phase in turn if phase.name != name]
+    at = [phase.name for phase in rest].index(before)
+    return (*rest[:at], *(phase for phase in turn if phase.name == name), *rest[at:])
+
+
 def phase_number(position: Position) -> int:
     return [phase.name for phase in phases(position)].index(position.turn.phase)
 
@@ -151,11 +159,29 @@ def _next_turn(play: Play) -> None:
     state.undo, play.moved_by = None, {}
     play.report("turn-ended", power=play.power, round=state.round)
     check_victory(play)
+    # A skipped turn still ends, since it may be the one that ends the round.
+    for _ in range(0 if state.winner else _turns_skipped(play, play.power)):
+        _begin_next(play)
+        play.book.react(hooks.TURN_END, play)
+        state.marks = tuple(mark for mark in state.marks if mark.until != play.power)
+        check_victory(play)
+        if state.winner:
+            break
     if not state.winner:
-        pass_the_turn(play)
+        _begin_next(play)
+
+
+def _turns_skipped(position: Position, after: str) -> int:
+    powers = position.book.powers
+    return (powers.index(next_power(position, after)) - powers.index(after) - 1) % len(powers)
 
 
 def pass_the_turn(position: Position) -> None:
+    for _ in range(_turns_skipped(position, position.power) + 1):
+        _begin_next(position)
+
+
+def _begin_next(position: Position) -> None:
     powers = position.book.powers
     following = (powers.index(position.power) + 1) % len(powers)
     position.state.round += not following

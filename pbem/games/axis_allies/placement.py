@@ -8,7 +8,7 @@ from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.units import Unit
-from pbem.games.reading.problems import illegal
+from pbem.games.reading.problems import Problem, Refused, illegal
 from pbem.games.reading.words import counted, listed
 
 
@@ -19,11 +19,26 @@ def owned_all_turn(position: Position, territory: str) -> bool:
 
 
 def usable_complexes(position: Position) -> dict[str, Unit]:
+    book, at_once = position.book, builds_at_once(position)
     return {
         unit.space: unit
         for unit in position.state.units()
-        if position.book.kinds[unit.kind].produces and not unit.new and owned_all_turn(position, unit.space)
+        if book.kinds[unit.kind].produces and (at_once or not unit.new)
+        if owned_all_turn(position, unit.space) and not book.veto(hooks.OUT_OF_USE, position, unit.space)
     }
+
+
+def builds_at_once(position: Position) -> bool:
+    return position.book.value(hooks.BUILDS_AT_ONCE, False)
+
+
+def has_complex(position: Position, force: forms.Force) -> bool:
+    return any(position.kind(group.kind).produces for group in force)
+
+
+def room_without_complex(position: Position, kind: str, space: str) -> int:
+    room = position.book.value(hooks.WITHOUT_COMPLEX, 0, position, kind, space)
+    return 0 if isinstance(room, Problem) else room
 
 
 def limit(position: Position, factory: Unit) -> int | None:
@@ -39,20 +54,29 @@ def room_to_place(position: Position) -> int | None:
 
 
 def place(play: Play, order: forms.Place) -> None:
+    if builds_at_once(play) and not has_complex(play, order.force):
+        _place_destined(play, only_complexes=True)
     order = replace(order, force=_counted_out(play, order))
     if order.force:
         play.echo(order)
-    factories = usable_complexes(play)
-    for group in order.force:
+    for group in _complexes_first(play, order.force):
+        factories = usable_complexes(play)
         _check_bought(play, group)
         _check_ground(play, group.kind, order.space)
-        if play.kind(group.kind).domain == "sea" and play.is_hostile(order.space):
+        among_enemies = play.kind(group.kind).domain == "sea" and play.is_hostile(order.space)
+        if among_enemies and not play.book.value(hooks.LAUNCH_AMONG_ENEMIES, False):
             raise illegal(
                 "hostile-zone", f"There are enemy ships in {order.space}.", "Use another zone.", "SE-16.5"
             )
         for _ in range(group.count):
             _place_one(play, group.kind, order, factories)
         play.report("placed", space=order.space, units={play.power: {group.kind: group.count}})
+
+
+def _complexes_first(play: Play, force: forms.Force) -> forms.Force:
+    if not builds_at_once(play):
+        return force
+    return tuple(sorted(force, key=lambda group: not play.kind(group.kind).produces))
 
 
 def _counted_out(play: Play, order: forms.Place) -> forms.Force:
@@ -67,30 +91,44 @@ def _counted_out(play: Play, order: forms.Place) -> forms.Force:
             break
     if order.force:
         return tuple(replace(g, count=left[g.kind] or 1) if g.count == forms.ALL else g for g in order.force)
-    at_sea, has_complex = order.space in play.book.sea, bool(play.complex_in(order.space))
+    at_sea, built_up = order.space in play.book.sea, bool(play.complex_in(order.space))
+    founding = not built_up and builds_at_once(play) and any(play.kind(kind).produces for kind in +left)
     suited = [
         kind
         for kind in play.book.kinds
         if left[kind] and (play.kind(kind).domain == "sea") == at_sea
-        if at_sea or play.kind(kind).produces != has_complex
+        if at_sea
+        or founding
+        or play.kind(kind).produces != built_up
+        or room_without_complex(play, kind, order.space)
     ]
     # With none that suit, the first of them shows why.
     return tuple(forms.Group(kind, left[kind]) for kind in suited or list(left)[:1])
 
 
 def check_destination(play: Play, kind: str, space: str) -> None:
-    """For a unit bought with its place named. A hostile zone may be cleared in time."""
+    """For a unit bought with its place named. A hostile zone may be cleared in time, or a site readied."""
     _check_ground(play, kind, space)
     if play.kind(kind).produces:
         _check_site(play, space)
-    else:
-        _sources(play, forms.Place((), space), usable_complexes(play))
+    elif not _expects_complex(play) and not play.book.value(hooks.WITHOUT_COMPLEX, 0, play, kind, space):
+        _sources(play, kind, forms.Place((), space), usable_complexes(play))
+
+
+def _expects_complex(play: Play) -> bool:
+    purchases = (form.force for _, form in play.run if isinstance(form, forms.Buy))
+    return builds_at_once(play) and any(has_complex(play, force) for force in purchases)
 
 
 def place_destined(play: Play) -> None:
     """As the turn ends, for those that no Place order has sent elsewhere."""
-    for (kind, space), count in Counter(play.turn.destined).items():
-        if left := min(count, play.turn.bought.get(kind, 0)):
+    _place_destined(play, only_complexes=False)
+
+
+def _place_destined(play: Play, only_complexes: bool) -> None:
+    for kind, space in dict.fromkeys(play.turn.destined):
+        left = min(play.turn.destined.count((kind, space)), play.turn.bought.get(kind, 0))
+        if left and (play.kind(kind).produces or not only_complexes):
             place(play, forms.Place((forms.Group(kind, left),), space))
 
 
@@ -116,13 +154,16 @@ def _check_ground(play: Play, kind: str, space: str) -> None:
 
 def _place_one(play: Play, kind: str, order: forms.Place, factories: dict[str, Unit]) -> None:
     stats = play.kind(kind)
+    source, unaided = order.space, play.book.value(hooks.WITHOUT_COMPLEX, 0, play, kind, order.space)
+    if isinstance(unaided, Problem):
+        raise Refused([unaided])
     if stats.produces:
         _check_site(play, order.space)
-        source = order.space
-    else:
-        source = play.picks.among(_sources(play, order, factories))
+    elif not unaided:
+        source = play.picks.among(_sources(play, kind, order, factories))
         play.turn.placed[source] = play.turn.placed.get(source, 0) + 1
-    if stats.anti_air and any(play.stats(unit).anti_air for unit in play.state.at(order.space)):
+    second_gun = stats.anti_air and any(play.stats(unit).anti_air for unit in play.state.at(order.space))
+    if second_gun and not play.book.value(hooks.GUNS_STACK, False):
         reason = f"{order.space} has an AA gun already."
         raise illegal("second-gun", reason, "Move that gun out first, or use another complex.", "SE-16.7")
     play.book.enforce(hooks.PLACE, play, kind, source)
@@ -148,17 +189,23 @@ def _check_site(play: Play, territory: str) -> None:
         )
 
 
-def _sources(play: Play, order: forms.Place, factories: dict[str, Unit]) -> list[str]:
+def _sources(play: Play, kind: str, order: forms.Place, factories: dict[str, Unit]) -> list[str]:
     """The complexes that could make one more unit there, those with most room first."""
     near = play.book.borders[order.space] if order.space in play.book.sea else [order.space]
     sites = [site for site in near if site in factories and order.source in ("", site)]
     if not sites:
+        for site in near:
+            if play.complex_in(site) and owned_all_turn(play, site) and order.source in ("", site):
+                play.book.enforce(hooks.OUT_OF_USE, play, site)
         where = f"beside {order.space}" if order.space in play.book.sea else f"in {order.space}"
         which = f" in {order.source}" if order.source else ""
         reason = f"There is no complex{which} {where} that {play.power} has owned since the turn began."
         fix = f"You can build at {listed(factories)}." if factories else "You have no complex to build at."
         raise illegal("no-complex", reason, fix, "SE-16.1")
-    limits = {site: limit(play, factories[site]) for site in sites}
+    able = [site for site in sites if not play.book.veto(hooks.PLACE, play, kind, site)]
+    if not able:
+        play.book.enforce(hooks.PLACE, play, kind, sites[0])
+    limits = {site: limit(play, factories[site]) for site in able}
     unlimited = [site for site, most in limits.items() if most is None]
     room = {site: most - play.turn.placed.get(site, 0) for site, most in limits.items() if most is not None}
     if unlimited or any(left > 0 for left in room.values()):

@@ -145,9 +145,10 @@ def _carry_out(stretch: Stretch, phase: Phase) -> None:
     )
     run = run[:1] if isinstance(run[0].form, forms.EndTurn) else run
     del play.queue[: len(run)]
-    play.run = run
+    first = phase.goes_first
+    play.run = sorted(run, key=lambda given: not first(play, given.form)) if first else run
     phase.start(play)
-    for given in run:
+    for given in play.run:
         trial = play.fork()
         trial.in_hand = given
         try:

@@ -24,8 +24,9 @@ def turn_choices(position: Position) -> Iterator[Choice]:
     if "research" in ahead and may_spend and cash >= price:
         yield Choice("Research: 1 die", f"optional, at {price} IPCs a die")
     may_buy = "buy" in ahead and may_spend
-    if may_buy and not position.turn.bought:
-        yield from _purchase(position)
+    purchase = list(_purchase(position)) if may_buy and not position.turn.bought else []
+    buys_late = may_buy and "noncombat" in ahead[: ahead.index("buy")]
+    yield from () if buys_late else purchase
     if "combat" in ahead:
         yield Choice("Combat: <units> from <space> to <space>", "a line a move, and all attacks in one mail")
     if "noncombat" in ahead:
@@ -34,6 +35,7 @@ def turn_choices(position: Position) -> Iterator[Choice]:
     if rescue := _rescue(position):
         yield Choice(rescue, "a carrier that can save a fighter must do so before the turn goes on")
     else:
+        yield from purchase if buys_late else ()
         if "place" in ahead and (may_buy or position.turn.bought):
             yield from _placement(position)
         yield _ending(position)

@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.rulebook import Rulebook
+
+USUAL_SEQUENCE = ("research", "buy", "combat", "noncombat", "place", "end")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,7 @@ class Said(NamedTuple):
     seat: str
     form: forms.Form
     floating: bool = False  # it stands under no heading of its own, so it goes where its phase is
+    sequence: tuple[str, ...] = USUAL_SEQUENCE  # of the phases in this game
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +111,8 @@ class Context:
             seats = self.sender.seats
         elif not self.speaker and isinstance(form, forms.Answer):
             seats = self.sender.asked or seats
-        self.said += tuple(Said(seat, form, floating) for seat in seats)
+        sequence = self.book.value(hooks.SEQUENCE, USUAL_SEQUENCE)
+        self.said += tuple(Said(seat, form, floating, sequence) for seat in seats)
 
     def head(self, section: str) -> None:
         self.section, self.block, self.expecting = section, None, ""

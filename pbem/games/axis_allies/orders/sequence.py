@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.orders.context import Said
+from pbem.games.axis_allies.orders.context import USUAL_SEQUENCE, Said
 from pbem.games.reading.problems import Line
-
-_SEQUENCE = ("research", "buy", "combat", "noncombat", "place", "end")
 
 
 def in_sequence(spoken: Sequence[tuple[Said, Line]]) -> list[tuple[Said, Line]]:
@@ -21,13 +19,22 @@ def in_sequence(spoken: Sequence[tuple[Said, Line]]) -> list[tuple[Said, Line]]:
     return [*arranged, *_merged(turn)]
 
 
+def _is_postponed(phase: str, sequence: tuple[str, ...]) -> bool:
+    """A rule has put it later in the turn, and players will still write it where they always have."""
+    return phase in USUAL_SEQUENCE and sequence.index(phase) > USUAL_SEQUENCE.index(phase)
+
+
 def _merged(turn: Sequence[tuple[Said, Line]]) -> list[tuple[Said, Line]]:
     ranks: list[int] = []
     reached = 0
     for each, _ in turn:
-        phase = each.form.phase
-        own = _SEQUENCE.index(phase) if phase in _SEQUENCE else max([reached, *ranks[-1:]])
+        phase, sequence = each.form.phase, each.sequence
+        inner = each.form.order if isinstance(each.form, forms.If) else each.form
+        if postponed := _is_postponed(inner.phase, sequence):
+            phase = inner.phase
+        own = sequence.index(phase) if phase in sequence else max([reached, *ranks[-1:]])
+        loose = each.floating or postponed or not phase
         # Those with a heading keep the sequence that they were written in, right or wrong.
-        reached = reached if each.floating or not phase else max(reached, own)
-        ranks.append(own if each.floating or not phase else reached)
+        reached = reached if loose else max(reached, own)
+        ranks.append(own if loose else reached)
     return [entry for _, entry in sorted(zip(ranks, turn, strict=True), key=lambda pair: pair[0])]
