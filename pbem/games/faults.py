@@ -1,6 +1,6 @@
 """What is wrong with a scenario file, and where."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from pbem.games.protocol import BadSetup, Data
@@ -60,3 +60,15 @@ def unknown(key: Key, name: str, what: str, known: Iterable[str]) -> Fault:
     names = list(known)
     otherwise = f"Use one of: {', '.join(names)}." if len(names) < 25 else "Check its spelling."
     return Fault(key, f"{name} is not {what}.", Names(dict.fromkeys(names, ())).hint(name, otherwise))
+
+
+def stray_keys(table: Data, known: Collection[str]) -> list[Fault]:
+    return [unknown((key,), key, "a key of this table", known) for key in table if key not in known]
+
+
+def name_faults(key: Key, names: object, what: str, known: Collection[str]) -> list[Fault]:
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        return [
+            Fault(key, "This must be a list of names.", "Put each in quotes, and all in square brackets.")
+        ]
+    return [unknown((*key, n), name, what, known) for n, name in enumerate(names) if name not in known]

@@ -111,7 +111,8 @@ class _Draft:
                     self._hand_over(name, power["name"])
                 changed.append((power, written))
         for n, power in enumerate(self.whole["powers"]):
-            self.written_at |= {("powers", n): ("powers", name) for it, name in changed if it is power}
+            for written in (name for it, name in changed if it is power):
+                self.written_at["powers", n] = ("powers", written)
 
     def _hand_over(self, power: str, heir: str) -> None:
         """With no heir, its units go and its land is neutral."""

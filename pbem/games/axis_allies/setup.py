@@ -58,9 +58,13 @@ def read_stack(book: Rulebook, space: str, text: str) -> Tally:
 
 def set_units(position: Position, space: str, text: str) -> None:
     """Replaces what stands in a space. Cargo and fighters are packed tight, on their owner's ships first."""
+    _put(position, space, read_stack(position.book, space, text))
+
+
+def _put(position: Position, space: str, units: Tally) -> None:
     book, state = position.book, position.state
     state.remove(state.at(space))
-    for owner, kinds in read_stack(book, space, text).items():
+    for owner, kinds in units.items():
         for kind in Counter(kinds).elements():
             add_unit(position, kind, owner, space)
     if space in book.sea:
@@ -86,9 +90,13 @@ def stow(position: Position, zone: str) -> None:
                 _stow(position, unit, own_ships_only)
 
 
+def _starting_units(book: Rulebook, space: str) -> Tally:
+    listed = read_stack(book, space, book.scenario.spaces[space].units)
+    return book.value(hooks.STARTING_UNITS, listed, book, space)
+
+
 def _starts_with_complex(book: Rulebook, space: str) -> bool:
-    start = read_stack(book, space, book.scenario.spaces[space].units)
-    return any(book.kinds[kind].produces for kinds in start.values() for kind in kinds)
+    return any(book.kinds[kind].produces for kinds in _starting_units(book, space).values() for kind in kinds)
 
 
 def _stow(position: Position, unit: Unit, own_ships_only: bool) -> None:
@@ -105,7 +113,7 @@ def opening_position(book: Rulebook) -> Position:
     position = empty_board(book)
     for name, space in book.scenario.spaces.items():
         if space.units:
-            set_units(position, name, space.units)
+            _put(position, name, _starting_units(book, name))
     return position
 
 

@@ -10,6 +10,7 @@ from pbem.games.axis_allies.bot.sorties import neutral_to_violate
 from pbem.games.axis_allies.bot.survey import SAFE, Survey
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.placement import room_to_place, usable_complexes
+from pbem.games.axis_allies.research import table_of
 from pbem.games.axis_allies.units import Stats
 
 RESEARCH_SHARE = 0.2
@@ -26,7 +27,7 @@ def _capital_in_danger(survey: Survey) -> bool:
 def research(survey: Survey) -> None:
     play = survey.draft.play
     cash = play.state.cash[play.power]
-    table = play.book.value(hooks.RESEARCH_TABLE, play.book.scenario.research, play.power)
+    table = table_of(play.book, play.power)
     unknown = set(table) - set(play.state.tech[play.power])
     if (
         unknown

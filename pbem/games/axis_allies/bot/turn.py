@@ -57,6 +57,8 @@ def _write(draft: Draft) -> list[forms.Form]:
     while True:
         phase, written = draft.phase, len(draft.orders)
         if not phase.barred and phase.name in _PLANS:
+            if not draft.play.turn.bought or phase.name != "buy":  # starting that again would cancel it
+                phase.start(draft.play)
             _PLANS[phase.name](survey)
         if phase.name == "end":
             return draft.orders
