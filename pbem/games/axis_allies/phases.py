@@ -34,6 +34,7 @@ class Phase:
     one_mail: bool = False  # it closes behind the mail that uses it
     divisible: bool = False  # after the dice, its first orders can stand while later ones go back
     goes_first: Callable[[Play, Any], bool] | None = None  # orders that others in the mail may rest on
+    leaves_open: str = ""  # an earlier phase, with no dice, that the turn can go back to from this one
     barred: Problem | None = None  # why it is skipped this turn
 
 
