@@ -52,7 +52,9 @@ def roll_dice(play: Play, attempt: Engagement, follow_up: Callable[[Play], None]
 
 
 def table_of(book: Rulebook, power: str) -> tuple[str, ...]:
-    return book.value(hooks.RESEARCH_TABLE, book.scenario.research, power)
+    """One that the scenario gives to that power comes before any rule's."""
+    own = next(each.research for each in book.scenario.powers if each.name == power)
+    return own or book.value(hooks.RESEARCH_TABLE, book.scenario.research, power)
 
 
 def dice_for(table: tuple[str, ...]) -> int:

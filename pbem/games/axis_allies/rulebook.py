@@ -59,8 +59,11 @@ class Rulebook:
         self.kinds = dict(self.value(hooks.UNIT_KINDS, scenario.units))
         usual = {technology.name: technology for technology in TECHNOLOGIES}
         self.technologies = dict(self.value(hooks.TECHNOLOGIES, usual, self.kinds))
-        if unknown := set(scenario.research) - set(usual):
-            raise BadSetup(f"The research table names {min(unknown)}, which is not a technology.")
+        for table in filter(None, (scenario.research, *(power.research for power in scenario.powers))):
+            if unknown := set(table) - set(usual):
+                raise BadSetup(f"The research table names {min(unknown)}, which is not a technology.")
+            if len(table) not in (6, 11):
+                raise BadSetup(f"A research table has 6 rows for one die or 11 for two, not {len(table)}.")
 
         self.space_names = Names({name: space.aliases for name, space in scenario.spaces.items()})
         self.power_names = Names({power.name: power.aliases for power in scenario.powers})

@@ -94,4 +94,6 @@ def _may_mend(play: Play, problem: Problem, figures: Container[Line | None]) -> 
         return problem.line in figures and prices_in_doubt(play)
     if problem.code == "no-deck":
         return any(unit.fought and play.stats(unit).deck for unit in play.state.units())
-    return problem.code in ("cannot-afford", "would-crash", "carrier-must-come")
+    if problem.code == "cannot-afford":
+        return bool(play.turn.researched)  # to win every battle is the best case for cash
+    return problem.code in ("would-crash", "carrier-must-come")

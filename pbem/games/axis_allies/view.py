@@ -4,11 +4,12 @@ from collections import Counter
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.decisions import open_decisions
+from pbem.games.axis_allies.phases import phases
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.research import awaited, developed, dice_for, listing, table_of
 from pbem.games.axis_allies.setup import strays
 from pbem.games.axis_allies.units import tally
-from pbem.games.axis_allies.victory import held, side_income
+from pbem.games.axis_allies.victory import held, lacking, side_income, victories
 from pbem.games.protocol import Data
 
 FIGURES = ("cost", "move", "attack", "defence")
@@ -38,6 +39,10 @@ def view(position: Position) -> Data:
     book, state = position.book, position.state
     return {
         "title": book.scenario.title,
+        "about": list(book.scenario.notes),
+        "sequence": [
+            phase.name.capitalize() for phase in phases(position) if phase.orders and phase.name != "end"
+        ],
         "round": state.round,
         "turn": position.power,
         "winner": state.winner,
@@ -67,7 +72,8 @@ def view(position: Position) -> Data:
         "victory": [
             victory.model_dump(mode="json")
             | {"held": held(position, victory), "earning": side_income(position, victory.side)}
-            for victory in book.scenario.victory
+            | {"lacking": lacking(position, victory.side, victory.and_all)}
+            for victory in victories(book)
         ],
     }
 
