@@ -1,13 +1,14 @@
 """What the game is waiting for, with answers that are ready to send."""
 
-from collections.abc import Iterator
-
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.combat import retreats, tactics
+from pbem.games.axis_allies.combat import tactics
+from pbem.games.axis_allies.combat.choices import attacker_choices, defender_choices
 from pbem.games.axis_allies.combat.defence import battles_ahead
+from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.phases import phase_number
 from pbem.games.axis_allies.position import Position
+from pbem.games.axis_allies.side_orders import due_now, side_decisions
 from pbem.games.axis_allies.state import Battle, Question, State
 from pbem.games.axis_allies.suggestions import default_turn, turn_choices
 from pbem.games.protocol import Choice, Decision
@@ -28,9 +29,9 @@ def open_decisions(position: Position) -> list[Decision]:
         return []
     question, battle = position.turn.question, position.turn.battle
     if not question or has_lapsed(position):
-        return [_turn(position, awaited=True)]
+        return [_turn(position, awaited=True), *side_decisions(position)]
     asked = _after_round(position, battle, question) if battle else _defence(position, question)
-    return [asked, _turn(position, awaited=False)]
+    return [asked, _turn(position, awaited=False), *side_decisions(position)]
 
 
 def has_lapsed(position: Position) -> bool:
@@ -40,7 +41,7 @@ def has_lapsed(position: Position) -> bool:
         return False
     if not battle:
         return not _to_defend(position, question)
-    attackers, defenders = position.attackers(battle.space), position.defenders(battle.space)
+    attackers, defenders = position.attackers(battle.space), opposing(position, battle.space)
     present = {unit.owner for unit in (*attackers, *defenders)}
     return not (attackers and defenders) or present.isdisjoint(question.seats)
 
@@ -56,33 +57,10 @@ def _turn(position: Position, awaited: bool) -> Decision:
         prompt += f", and {position.book.describe(position.turn.bought)} to place"
     choices = position.book.value(hooks.CHOICES, tuple(turn_choices(position)), position) if awaited else ()
     title = f"{power} to {'finish the turn' if phase_number(position) else 'move'}, round {state.round}"
-    return Decision(turn_id(state), (power,), title, f"{prompt}.", choices, default_turn(position), awaited)
-
-
-def _usual_losses(position: Position, space: str, side: str) -> forms.Lose:
-    usual = position.book.scenario.losses
-    at_sea = space in position.book.sea
-    kinds = (
-        (usual.sea_attack if at_sea else usual.land_attack)
-        if side == "attacker"
-        else tactics.usual_defence(position, space)
-    )
-    units = position.attackers(space) if side == "attacker" else position.defenders(space)
-    named = len({unit.owner for unit in units}) > 1
-    groups = {forms.Group(unit.kind, owner=unit.owner if named else "") for unit in units}
-    order = [*kinds, *position.book.kinds]
-    return forms.Lose(tuple(sorted(groups, key=lambda group: (order.index(group.kind), group.owner))))
-
-
-def _defender_choices(position: Position, space: str) -> Iterator[Choice]:
-    losses = _usual_losses(position, space, "defender")
-    if len(losses.entries) > 1:
-        yield Choice(str(forms.Defend(space, losses)), "the usual order of loss; rearrange it as you like")
-    if ways := retreats.escapes(position, space):
-        yield Choice(str(forms.Defend(space, forms.Subs(withdraw=False))), "they fight on")
-        for way in ways:
-            clause = forms.Subs(True, way, 0 if position.turn.battle else 1)
-            yield Choice(str(forms.Defend(space, clause)), "the survivors slip away")
+    due = due_now(position) if awaited else []
+    prompt = " ".join([f"{prompt}.", *(decision.prompt for decision in due)])
+    choices = (*(choice for decision in due for choice in decision.choices), *choices)
+    return Decision(turn_id(state), (power,), title, prompt, choices, default_turn(position), awaited)
 
 
 def _defence(position: Position, question: Question) -> Decision:
@@ -91,7 +69,7 @@ def _defence(position: Position, question: Question) -> Decision:
     for space in spaces:
         there = [seat for seat in question.seats if seat in tactics.leaders(position, space)]
         whose = f"for {listed(there, 'or')}: " * (len(there) < len(question.seats))
-        choices += [Choice(each.text, whose + each.meaning) for each in _defender_choices(position, space)]
+        choices += [Choice(each.text, whose + each.meaning) for each in defender_choices(position, space)]
     prompt = (
         f"{position.power} attacks {listed(spaces)}. No battle is rolled until the defenders have answered."
     )
@@ -103,22 +81,10 @@ def _after_round(position: Position, battle: Battle, question: Question) -> Deci
     space = battle.space
     choices = [Choice("press on", "fight one more round")]
     if question.side == "defender":
-        choices += _defender_choices(position, space)
+        choices += defender_choices(position, space)
         choices.append(Choice(str(forms.Defend(space, forms.Ask(wanted=False))), "fight on without stopping"))
     else:
-        ways = (
-            retreats.ways_back(position, battle)
-            if retreats.on_surface(position, position.attackers(space))
-            else [""]
-        )
-        if retreats.may_retreat(position, battle):
-            choices += [Choice(str(forms.Retreat(way)), "break off the attack") for way in ways]
-        if retreats.submarines(position, position.attackers(space)):
-            choices += [Choice(str(forms.Subs(True, way)), "the rest fight on") for way in ways]
-        choices.append(
-            Choice(str(_usual_losses(position, space, "attacker")), "fight on, with this order of loss")
-        )
-        choices.append(Choice("fight to the end", "fight on without stopping"))
+        choices += attacker_choices(position, battle)
     prompt = f"The battle for {space} has paused after round {battle.round}."
     title = f"{listed(question.seats)} to decide in {space}"
     # A silent attacker goes back to SE-20 for good. A defender's ask me is a standing order, and stays.

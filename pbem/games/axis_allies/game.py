@@ -11,10 +11,10 @@ from pbem.games.axis_allies.edits import edit
 from pbem.games.axis_allies.intake import take_orders
 from pbem.games.axis_allies.odds import answers
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.orders.reader import read_canonical
+from pbem.games.axis_allies.orders.reader import read_kept
 from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.orders.writer import write_orders
-from pbem.games.axis_allies.phases import pass_the_turn, phase_number
+from pbem.games.axis_allies.phases import pass_the_turn, phase_number, phases
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.preview import account, skip_to
@@ -47,11 +47,13 @@ class AxisAllies:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.seats = book.powers
-        self._form = partial(read_canonical, book)
+        self._form = partial(read_kept, book)
 
-    def setup(self, dice: Dice) -> Outcome[State]:
+    def setup(self, dice: Dice, deploy: bool = True) -> Outcome[State]:
         play = Play(self.book, setup.opening_position(self.book).state, dice)
         self.book.react(hooks.SETUP, play)
+        if deploy:
+            self.book.react(hooks.DEPLOY, play)
         if faults := [*setup.strays(play), *setup.faults(play)]:
             raise BadSetup(f"The scenario's opening position is impossible: {'; '.join(faults)}.")
         return Outcome(play.state, tuple(play.events))
@@ -146,7 +148,10 @@ class AxisAllies:
         return line, Outcome(play.state, tuple(play.events))
 
     def ruled(self, state: State) -> State:
-        return replace(state, undo=None)
+        names = [phase.name for phase in phases(Position(self.book, state))]
+        # An option may have added or removed the first phase. No turn rests at research once it has begun.
+        begun = state.turn.phase in names and state.turn.phase != "research"
+        return replace(state, undo=None, turn=state.turn if begun else replace(state.turn, phase=names[0]))
 
     def reopened(self, state: State) -> State:
         position = Position(self.book, replace(state.copy(), winner=""))
@@ -160,7 +165,7 @@ class AxisAllies:
         return view.summary(Position(self.book, state))
 
     def arrange(self, case: Data, dice: Dice) -> State:
-        position = Position(self.book, self.setup(dice).state)
+        position = Position(self.book, self.setup(dice, case.get("board") != "empty").state)
         cases.arrange(position, case)
         return position.state
 

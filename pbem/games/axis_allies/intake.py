@@ -11,6 +11,8 @@ from pbem.games.axis_allies.decisions import question_id, turn_id
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.phases import phases
 from pbem.games.axis_allies.play import Given, Play
+from pbem.games.axis_allies.rota import next_power
+from pbem.games.axis_allies.side_orders import is_side_order, settle_due, take_side_orders
 from pbem.games.axis_allies.state import Side
 from pbem.games.protocol import Order
 from pbem.games.reading.problems import Problem, late
@@ -28,11 +30,16 @@ def take_orders(
             if new
             else []
         )
-    play.secrets = [given for given in held if isinstance(given.form, forms.Attack | forms.Defend)]
+    play.secrets = [
+        given
+        for given in held
+        if isinstance(given.form, forms.Attack | forms.Defend) or is_side_order(given.form)
+    ]
     play.queue = [given for given in held if given not in play.secrets]
     apart = forms.Defend | forms.Answer | forms.Title | forms.Treasury
-    for_turn = [given for given in new if not isinstance(given.form, apart)]
-    problems = [*defence.take_standing_orders(play, new, _destinations(for_turn)), *check_titles(play, new)]
+    for_turn = [given for given in new if not (isinstance(given.form, apart) or is_side_order(given.form))]
+    problems = take_side_orders(play, new)
+    problems += [*defence.take_standing_orders(play, new, _destinations(for_turn)), *check_titles(play, new)]
     if problem := _not_now(play, for_turn, seen):
         problems.append(problem)
         for_turn = []
@@ -41,6 +48,7 @@ def take_orders(
         for_turn = _take_clauses(play, new, for_turn, problems, seen)
     problems += _take_answers(play, new, seen)
     _start_afresh(play, new)
+    settle_due(play, for_turn)
     _enqueue(play, for_turn)
     return problems
 
@@ -61,10 +69,9 @@ def _not_your_turn(order: Order, whose: str) -> Problem:
 
 def _out_of_sequence(play: Play, orders: Sequence[Given]) -> Iterator[Problem]:
     """After End turn, orders must be the next power's, whatever the dice do."""
-    powers = play.book.powers
     for (ending, form), (order, _) in pairwise(orders):
         ended = isinstance(form, forms.EndTurn)
-        due = powers[(powers.index(ending.seat) + ended) % len(powers)]
+        due = next_power(play, ending.seat) if ended else ending.seat
         if order.seat != due:
             yield _not_your_turn(order, f"By then it is the turn of {due}")
             return

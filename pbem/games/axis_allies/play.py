@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
 from pbem.dice.source import Dice, Purpose, Roll
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rulebook import Rulebook
@@ -110,6 +111,7 @@ class Play(Position):
         if amount:
             self.state.cash[power] += amount
             self.report("cash", power=power, change=amount, reason=reason, cash=self.state.cash[power])
+            self.book.react(hooks.CREDITED, self, power, amount, reason)
 
     def destroy(self, units: Sequence[Unit], cause: str) -> None:
         """Units of one space. What they carry is the caller's to add."""

@@ -1,6 +1,7 @@
 """Reading the orders that optional rules add."""
 
-from pbem.games.axis_allies.orders.context import Context
+from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.context import Context, Said
 from pbem.games.axis_allies.orders.phrase import Phrase
 from pbem.games.reading.problems import Refused, illegal
 
@@ -15,6 +16,13 @@ def read_added(context: Context, phrase: Phrase) -> bool:
             return True
         phrase.at, phrase.example = start, example
     return False
+
+
+def say_side_order(context: Context, form: forms.Added, seat: str = "") -> None:
+    """One that belongs to no turn, and so to no condition. `seat` is used if the sender holds it."""
+    if not context.speaker or context.speaker in context.sender.seats:
+        usable = seat in context.sender.seats and not context.speaker
+        context.said += (Said(seat if usable else context.seat, form),)
 
 
 class NotInForce(Exception):

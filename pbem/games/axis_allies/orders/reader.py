@@ -1,10 +1,12 @@
 """A mail's text to orders, chat and problems."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.orders.added import NotInForce
 from pbem.games.axis_allies.orders.asking import after_odds, is_question
 from pbem.games.axis_allies.orders.context import Context, Sender
 from pbem.games.axis_allies.orders.lines import Heard
@@ -147,3 +149,15 @@ def read_canonical(book: Rulebook, text: str) -> forms.Form:
         read_line(context, read_terms(book, text), Doubts())
         known.append(context.said[-1].form)
     return known[0]
+
+
+def read_kept(book: Rulebook, text: str) -> forms.Form:
+    """An order from an earlier step, whose rule the GM may have turned off since."""
+    try:
+        return read_canonical(book, text)
+    except (Refused, IndexError):
+        power = book.powers[0]
+        context = Context(book, Sender((power,), power), power, fought=False, bought=False, probing=True)
+        with suppress(NotInForce):
+            read_line(context, read_terms(book, text), Doubts())
+        return context.said[-1].form

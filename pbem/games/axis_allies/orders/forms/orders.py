@@ -182,8 +182,8 @@ class If:
         return self.order.phase if self.order.phase in ("place", "end") else "noncombat"
 
     def __str__(self) -> str:
-        order = f"place {self.order}" if isinstance(self.order, Place) else self.order
-        return f"if {self.space} {'taken' if self.taken else 'not taken'}: {order}"
+        verb = "place " if isinstance(self.order, Place) else "buy " if isinstance(self.order, Buy) else ""
+        return f"if {self.space} {'taken' if self.taken else 'not taken'}: {verb}{self.order}"
 
 
 @dataclass(frozen=True, slots=True)
