@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-_PLURALS = {"fighter", "bomber", "transport", "submarine", "carrier", "battleship"}
+_PLURALS = {"fighter", "bomber", "transport", "submarine", "carrier", "battleship", "destroyer", "silo"}
 
 ALL = -1
 """As a count: as many as there are."""
