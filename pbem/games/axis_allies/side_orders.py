@@ -57,7 +57,9 @@ def _keep_through_undo(play: Play, given: Given) -> None:
 
 def settle_due(play: Play, for_turn: Sequence[Given]) -> None:
     """Noted, since the orders that bring a decision due may be handed back, and stay secret."""
-    if (due := due_now(play)) and play.decided("ordered", lambda: any(form.phase for _, form in for_turn)):
+    if not (due := due_now(play)):
+        return
+    if play.decided("ordered", lambda: any(form.phase for _, form in for_turn)):
         for decision in due:
             play.book.react(hooks.DECISION_DUE, play, decision)
         play.state.undo = None
