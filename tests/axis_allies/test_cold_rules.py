@@ -86,7 +86,8 @@ def test_banter_launches_nothing_and_is_not_refused(banter):
 
 
 @pytest.mark.parametrize(
-    "unclear", ["nuke Germany", "nuke Germny from silo in Ukraine", "Choose Indai for Europe", "Deploy: Arctic"]
+    "unclear",
+    ["nuke Germany", "nuke Germny from silo in Ukraine", "Choose Indai for Europe", "Deploy: Arctic"],
 )
 def test_what_may_be_an_order_is_queried(unclear):
     reading = read(unclear)
@@ -111,12 +112,18 @@ def test_research_options_are_refused():
         registry.create(load_scenario("1962"), {"unit-upgrades": "on"}, ())
 
 
-def test_a_faulty_fleet_table_is_named():
-    scenario = load_scenario("1962")
-    fleet = {"power": "USA", "ships": ["1 dreadnought"], "zones": ["Balitc Sea"] * 6}
-    scenario = scenario | {"rules": scenario["rules"] | {"rolled-fleets": {"rolled": [fleet]}}}
-    with pytest.raises(BadSetup, match=r"(?s)Balitc Sea is not a sea zone.*dreadnought"):
-        registry.create(scenario, {}, ())
+def test_every_fault_in_a_gm_s_tables_is_named(tmp_path):
+    (file := tmp_path / "mine.toml").write_text(
+        """extends = "1962"
+        rules.rolled-fleets.chosen = { power = "USSR", ships = ["1 dreadnought"], zones = ["Balitc Sea"] }
+        rules.non-aligned.protector = "France"
+        rules.nuclear-strikes.powers = ["Cuba"]
+        """
+    )
+    with pytest.raises(BadSetup) as refusal:
+        load_scenario(str(file))
+    for words in ("Balitc Sea is not a sea zone", "dreadnought", "France is not a power", "Cuba is not"):
+        assert words in str(refusal.value)
 
 
 @pytest.fixture
@@ -140,6 +147,7 @@ def test_a_strike_an_attack_and_a_quarrel_by_mail(by_mail):
         "Persia is attacked, and joins USA",
         "Nuclear strike on Germany",
         "Germany pays nothing",
+        "After a strike: no income in Germany",
         "may choose 2 non-aligned countries",
     ):
         assert words in report

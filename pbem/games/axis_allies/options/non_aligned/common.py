@@ -112,4 +112,4 @@ def grant(play: Play, side: str) -> None:
         kept = slot(play)
         kept["owed"][side] = kept["owed"].get(side, 0) + 1
         kept["granted"] += 1
-        play.report("country-owed", side=side, usual=left[0])
+        play.report("country-owed", side=side, usual=left[min(kept["owed"][side], len(left)) - 1])

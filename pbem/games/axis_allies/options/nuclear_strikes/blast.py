@@ -22,7 +22,7 @@ NO_INCOME, NO_PRODUCTION = "no income", "no production"
 def strike(play: Play, engagement: Engagement) -> None:
     space = engagement.space
     if not (bearer := striker(play)):  # a gun on the way has shot it down
-        play.report("nuke-stopped", space=space, power=play.power, origin="")
+        play.report("nuke-stopped", space=space, power=play.power)
         return
     victims = _victims(play, space)
     play.report(
@@ -30,7 +30,7 @@ def strike(play: Play, engagement: Engagement) -> None:
     )
     if bearer.kind != SILO and _intercepted(play, space):
         play.destroy([bearer], "interception")
-        play.report("nuke-stopped", space=space, power=play.power, origin=bearer.start)
+        play.report("nuke-stopped", space=space, power=play.power)
         return
     doomed: list[Unit] = []
     for group in _groups(victims):
@@ -39,7 +39,7 @@ def strike(play: Play, engagement: Engagement) -> None:
     _destroy(play, space, doomed)
     left = {unit.id for unit in play.state.units()}
     lost = tally(unit for unit in victims if unit.id not in left)
-    play.report("nuked", space=space, power=play.power, origin=bearer.start, lost=lost)
+    play.report("nuked", space=space, power=play.power, lost=lost)
     _after_effects(play, space)
 
 

@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.options.nuclear_strikes.blast import DESTROYS_ON, INTERCEPTS_ON, OUTRAGE
+from pbem.games.axis_allies.options.nuclear_strikes.blast import (
+    DESTROYS_ON,
+    INTERCEPTS_ON,
+    NO_INCOME,
+    NO_PRODUCTION,
+    OUTRAGE,
+)
 from pbem.games.axis_allies.options.nuclear_strikes.common import SILO, rule
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rule import Tale
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.protocol import Data
+from pbem.games.reading.words import listed
 
 
 @rule.tells("nuke")
@@ -48,7 +55,7 @@ def tell_interception(book: Rulebook, it: Data) -> Iterator[Tale]:
 @rule.tells("nuke-roll")
 def tell_blast(book: Rulebook, it: Data) -> Iterator[Tale]:
     yield _dice(
-        book, it, f"destroyed on {DESTROYS_ON} or less:", DESTROYS_ON, f"{it['hits'] or 'none'} destroyed"
+        book, it, f"lost on {DESTROYS_ON} or less, rolled", DESTROYS_ON, f"{it['hits'] or 'none'} destroyed"
     )
 
 
@@ -88,3 +95,12 @@ def who_struck_first(notes: tuple[str, ...], position: Position) -> tuple[str, .
     if first := position.state.slots.get(rule.name, {}).get("first"):
         return (*notes, f"{first} was the first to use the bomb.")
     return (*notes, f"Nobody has used the bomb. The first strike pays each enemy power {OUTRAGE} IPCs.")
+
+
+@rule.on(hooks.NOTES)
+def what_lies_in_ruins(notes: tuple[str, ...], position: Position) -> tuple[str, ...]:
+    marks = [mark for mark in position.state.marks if mark.name in (NO_INCOME, NO_PRODUCTION)]
+    if not marks:
+        return notes
+    stopped = listed(f"{mark.name} in {mark.space}" for mark in marks)
+    return (*notes, f"After a strike: {stopped}, until the owner has ended a turn.")
