@@ -133,6 +133,11 @@ def open_choices(decisions: tuple[Decision, ...], position: Position) -> tuple[D
     return (*decisions, *(_decision(position, side) for side in sides))
 
 
+@rule.on(hooks.NOTES)
+def remind_the_allies(notes: tuple[str, ...], position: Position) -> tuple[str, ...]:
+    return (*notes, *(decision.prompt for decision in open_choices((), position) if decision.prompt))
+
+
 def _decision(position: Position, side: str) -> Decision:
     seats, power = powers_of(position.book, side), _next_to_move(position, side)
     usual, picks = _usual(position, side), _picks(position, side)
