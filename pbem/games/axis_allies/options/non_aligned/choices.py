@@ -85,7 +85,7 @@ def _answer(play: Play, pick: Pick, wish: Data) -> None:
         play.report("country-agreed", seat=wish["by"], space=wish["country"], power=wish["power"])
         return
     if len(before) == 1:
-        hand_over(play, before[0][0], setting(play.book, "power"))
+        hand_over(play, before[0][0], setting(play.book, "power"), "withdrawn")
         del slot(play)["joined"][before[0][0]]
     if len(after) == 1:
         join(play, *after[0], "chosen")

@@ -89,21 +89,20 @@ def slot(play: Play) -> Data:
     return play.state.slots[rule.name]
 
 
-def hand_over(play: Play, country: str, power: str) -> None:
+def hand_over(play: Play, country: str, power: str, why: str) -> None:
     """It is no conquest, so a side on turn has held it from the turn's start."""
     previous, play.state.owners[country] = play.state.owners[country], power
-    for unit in play.state.at(country):
-        if unit.owner == previous:
-            play.state.update(unit, unit._replace(owner=power))
+    army = [unit for unit in play.state.at(country) if unit.owner == previous]
+    for unit in army:
+        play.state.update(unit, unit._replace(owner=power))
+    play.report("joined", space=country, owner=power, previous=previous, why=why, units=tally(army))
     if play.book.allied(power, play.power) or play.book.allied(previous, play.power):
         play.turn.held_at_start = play.turn.held_at_start | {country: power}
 
 
 def join(play: Play, country: str, power: str, why: str) -> None:
-    hand_over(play, country, power)
+    hand_over(play, country, power, why)
     slot(play)["joined"][country] = power
-    army = tally(play.state.at(country)).get(power, {})
-    play.report("joined", space=country, power=power, why=why, army=army)
 
 
 def grant(play: Play, side: str) -> None:

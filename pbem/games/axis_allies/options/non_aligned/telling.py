@@ -9,17 +9,18 @@ from pbem.games.protocol import Data
 from pbem.games.reading.words import listed
 
 _WHY = {
-    "chosen": "{space} is chosen, and joins {power}",
-    "default": "With no other choice made, {space} joins {power}",
-    "attacked": "{space} is attacked, and joins {power}",
+    "chosen": "{space} is chosen, and joins {owner}",
+    "default": "With no other choice made, {space} joins {owner}",
+    "withdrawn": "{space} leaves {previous} again",
+    "attacked": "{space} is attacked, and joins {owner}",
 }
 
 
 @rule.tells("joined")
 def tell_joined(book: Rulebook, it: Data) -> Iterator[Tale]:
-    army = f" with {book.describe(it['army'])}" if it["army"] else ""
+    army = "".join(f" with {book.describe(kinds)}" for kinds in it["units"].values())
     text = f"{_WHY[it['why']].format(**it)}{army} (income {book.land[it['space']].value})."
-    yield Tale(text, power=it["power"], brief=True)
+    yield Tale(text, power=it["owner"], brief=True)
 
 
 @rule.tells("country-owed")
