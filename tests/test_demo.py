@@ -8,6 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from pbem.audit.export import export_lines
+from pbem.audit.verify import verify
+from pbem.judge.table import Table, find_game
+from pbem.store.database import Store
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -39,16 +44,20 @@ def demo(tmp_path_factory):
     return run
 
 
-def test_bots_play_a_round_and_every_mail_is_left_as_a_file(demo):
-    output, folder = demo("--rounds", "1")
-    assert "next: USSR to move, round 2" in output
+@pytest.mark.parametrize(("scenario", "first"), [("darkest-hour", "Germany"), ("1962", "USSR")])
+def test_bots_play_a_round_that_verifies_and_every_mail_is_left_as_a_file(demo, scenario, first):
+    output, folder = demo("--scenario", scenario, "--rounds", "1")
+    assert f"{first} to move, round 2" in output
+    with Store(folder / "demo.db") as store, store.reading() as session:
+        findings = verify(list(export_lines(Table(session, find_game(session, "demo")))))
+    assert findings.passed, findings.wrong
     steps = len(re.findall("^Step", output, re.MULTILINE))
     assert len(list(folder.glob("*-to-judge.eml"))) == steps - 1
     assert len(list(folder.glob("*-judge-to-gm.html"))) == steps
     last = sorted(folder.glob("*-judge-to-gm.html"))[-1].read_text()
     assert (folder / re.search('<img src="(.*?)"', last)[1]).read_bytes().startswith(b"\x89PNG")
     assert output.endswith(f"{folder / 'archive' / 'index.html'}\n")
-    assert (folder / "archive" / "turn-005-world.png").exists()
+    assert (folder / "archive" / "turn-004-world.png").exists()
 
 
 def test_a_seat_can_be_played_from_the_terminal(demo):
