@@ -17,8 +17,8 @@ def test_building_by_mail(club):
     refusal = club.reply(USSR, "Buy: 2 infantry\nPlace: 2 infantry in Yakut")
     assert "it can raise only 1 infantry a turn" in words_of(refusal[USSR])
     orders = """\
-Buy: 1 complex, 3 infantry
 Noncombat: 1 infantry from Evenki to Yakut
+Buy: 1 complex, 3 infantry
 Place: 2 infantry in Yakut, 1 infantry in Caucasus, 1 complex in Yakut
 End turn"""
     club.reply(USSR, orders)
@@ -54,8 +54,8 @@ def warnings(table, text):
 def test_a_late_purchase_is_suggested_after_the_moves():
     table = Table("USSR", rules=[buy_at_end.rule], units={"Russia": "USSR: 1 complex"})
     assert offered(table) == ["Research", "Combat", "Noncombat", "Buy", "Place", "End turn"]
-    assert "If you still mean to attack, send Undo" in warnings(table, "Buy: 1 infantry")
-    assert offered(table) == ["Noncombat", "Place", "End turn anyway", "Undo"]
+    assert "If you have more to make, send Undo" in warnings(table, "Buy: 1 infantry")
+    assert offered(table) == ["Place", "End turn anyway", "Undo"]
 
 
 def test_a_purchase_is_warned_of_only_if_it_has_nowhere_to_go():

@@ -174,7 +174,7 @@ def test_a_rule_lets_a_face_earn_another_die():
 
 
 @on(hooks.ASK_DEFENDERS)
-def silence(asking):
+def silence(asking, position, power):
     return False
 
 

@@ -93,25 +93,29 @@ def check_forces(play: Play) -> Iterator[Problem]:
             yield _mismatch(reason, order.line)
 
 
-def check_treasury(given: Given, trail: Sequence[Position]) -> Iterator[Problem]:
-    """Income and cash, in either order, at any moment of the turn and however its battles go."""
+def check_treasury(given: Given, trail: Sequence[Position], unpaid: Sequence[Position]) -> Iterator[Problem]:
+    """Income and cash, in either order, at any moment of the turn and however its battles go.
+
+    `unpaid` is the part of the trail in which this turn's income is still to come.
+    """
     order, form = given
     if not isinstance(form, forms.Treasury):
         return
-    if not any(_states(form.figures, *books) for books in _accounts(form.power, trail)):
+    if not any(_states(form.figures, *books) for books in _accounts(form.power, trail, unpaid)):
         income, cash = trail[0].income(form.power), trail[0].state.cash[form.power]
         now = f"{form.power} has an income of {income} and {cash} IPCs"
         stated = "/".join(map(str, form.figures))
         yield _mismatch(f"{now}, and these orders cannot make that {stated}.", order.line)
 
 
-def _accounts(power: str, trail: Sequence[Position]) -> Iterator[tuple[int, int]]:
+def _accounts(power: str, trail: Sequence[Position], unpaid: Sequence[Position]) -> Iterator[tuple[int, int]]:
     """Every income that the turn could leave the power with, and the cash that could go with it."""
     earned = [position.income(power) for position in trail]
     held = {position.state.cash[power] for position in trail}
     own_turn = [position for position in trail if position.power == power == trail[0].power]
+    due = [position.state.cash[power] for position in own_turn[-1:] if position in unpaid]
     for income in range(min(earned), max(earned) + 1):
-        collected = [position.state.cash[power] + income for position in own_turn[-1:]]
+        collected = [cash + income for cash in due]
         yield from ((income, cash) for cash in (*held, *collected))
 
 

@@ -34,7 +34,6 @@ class Phase:
     one_mail: bool = False  # it closes behind the mail that uses it
     divisible: bool = False  # after the dice, its first orders can stand while later ones go back
     goes_first: Callable[[Play, Any], bool] | None = None  # orders that others in the mail may rest on
-    leaves_open: str = ""  # an earlier phase, with no dice, that the turn can go back to from this one
     barred: Problem | None = None  # why it is skipped this turn
 
 
@@ -132,6 +131,10 @@ def moved(turn: tuple[Phase, ...], name: str, before: str) -> tuple[Phase, ...]:
 
 def phase_number(position: Position) -> int:
     return [phase.name for phase in phases(position)].index(position.turn.phase)
+
+
+def income_is_ahead(position: Position) -> bool:
+    return any(phase.name == "income" for phase in phases(position)[phase_number(position) :])
 
 
 def leave_phase(play: Play) -> None:

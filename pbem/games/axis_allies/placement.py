@@ -1,6 +1,7 @@
 """Placing bought units (SE-16)."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.axis_allies import hooks
@@ -57,6 +58,8 @@ def place(play: Play, order: forms.Place) -> None:
     if builds_at_once(play) and not has_complex(play, order.force):
         _place_destined(play, only_complexes=True)
     order = replace(order, force=_counted_out(play, order))
+    if builds_at_once(play) and not has_complex(play, order.force):
+        _found_from_the_rest(play, order.space)
     if order.force:
         play.echo(order)
     for group in _complexes_first(play, order.force):
@@ -73,6 +76,26 @@ def place(play: Play, order: forms.Place) -> None:
         play.report("placed", space=order.space, units={play.power: {group.kind: group.count}})
 
 
+def _found_from_the_rest(play: Play, space: str) -> None:
+    """A later "rest in X" may hold the complex that this order builds at."""
+    near = play.book.borders[space] if space in play.book.sea else [space]
+    for later in _later_placements(play):
+        if not later.force and later.space in near and not play.complex_in(later.space):
+            kinds = [group.kind for group in _counted_out(play, later) if play.kind(group.kind).produces]
+            if kinds and owned_all_turn(play, later.space):
+                place(play, forms.Place((forms.Group(kinds[0], 1),), later.space))
+
+
+def _later_placements(play: Play) -> Iterator[forms.Place]:
+    if play.in_hand not in play.run:
+        return
+    for _, form in (*play.run[play.run.index(play.in_hand) + 1 :], *play.queue):
+        if isinstance(form, forms.EndTurn):
+            return
+        if isinstance(form, forms.Place):
+            yield form
+
+
 def _complexes_first(play: Play, force: forms.Force) -> forms.Force:
     if not builds_at_once(play):
         return force
@@ -82,13 +105,8 @@ def _complexes_first(play: Play, force: forms.Force) -> forms.Force:
 def _counted_out(play: Play, order: forms.Place) -> forms.Force:
     """ "The rest" is what has no place named elsewhere and suits the space."""
     left = Counter(play.turn.bought) - Counter(kind for kind, _ in play.turn.destined)
-    for _, form in (
-        (*play.run[play.run.index(play.in_hand) + 1 :], *play.queue) if play.in_hand in play.run else ()
-    ):
-        if isinstance(form, forms.Place):
-            left -= Counter({group.kind: max(group.count, 0) for group in form.force})
-        elif isinstance(form, forms.EndTurn):
-            break
+    for later in _later_placements(play):
+        left -= Counter({group.kind: max(group.count, 0) for group in later.force})
     if order.force:
         return tuple(replace(g, count=left[g.kind] or 1) if g.count == forms.ALL else g for g in order.force)
     at_sea, built_up = order.space in play.book.sea, bool(play.complex_in(order.space))

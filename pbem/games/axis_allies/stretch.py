@@ -91,8 +91,6 @@ def _attempt(start: Play, plan: dict[int, int]) -> Stretch:
         elif _conditions_are_due(play):
             for trouble, given in settle_conditions(play):
                 stretch.fail(trouble, given)
-        elif phase.leaves_open and play.queue[0].form.phase == phase.leaves_open:
-            play.turn.phase = phase.leaves_open
         elif problem := _out_of_place(play, play.queue[0]):
             stretch.fail(problem, play.queue.pop(0))
         elif isinstance(play.queue[0].form, forms.Undo):

@@ -19,8 +19,6 @@ from pbem.games.reading.words import listed
 
 def turn_choices(position: Position) -> Iterator[Choice]:
     ahead = [phase.name for phase in phases(position)[phase_number(position) :] if not phase.barred]
-    if reopened := phases(position)[phase_number(position)].leaves_open:
-        ahead.insert(0, reopened)
     cash, price = position.state.cash[position.power], position.book.scenario.research_cost
     may_spend = position.holds_capital(position.power)
     if "research" in ahead and may_spend and cash >= price:

@@ -8,6 +8,7 @@ from pbem.games.axis_allies.combat.defence import announce_battles
 from pbem.games.axis_allies.intake import this_turn
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.writer import write_orders
+from pbem.games.axis_allies.phases import income_is_ahead
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.research import prices_in_doubt
@@ -79,7 +80,10 @@ def rehearse(
             return problems
         play.adopt(stretch.play)
         trail.append(Position(play.book, play.state.copy()))
-    return problems + [problem for given in _first_turn(new) for problem in check_treasury(given, trail)]
+    unpaid = [position for position in trail if income_is_ahead(position)]
+    return problems + [
+        problem for given in _first_turn(new) for problem in check_treasury(given, trail, unpaid)
+    ]
 
 
 def _first_turn(orders: Sequence[Given]) -> Sequence[Given]:

@@ -156,9 +156,9 @@ def _ask_defenders(play: Play, battle: Battle) -> None:
         if power in present
         and (clause := tactics.defence_clause(play, [power], battle.space, forms.Ask))
         and clause.wanted
+        and tactics.may_ask(play, power)
     ]
-    allowed = play.book.value(hooks.ASK_DEFENDERS, True)
-    if allowed and curious:
+    if curious:
         _pause(play, battle, Question("defender", tuple(curious)))
 
 

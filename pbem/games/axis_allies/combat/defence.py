@@ -129,8 +129,10 @@ def _stand(play: Play, given: Given, form: forms.Defend) -> None:
 
     play.secrets = [*(old for old in play.secrets if not outdated(old)), given]
     play.events.append(Event("standing", {"seat": seat, "text": str(form)}, (seat,)))
-    if form.clause == forms.Ask() and not play.book.value(hooks.ASK_DEFENDERS, True):
-        play.warn("Defenders are never asked in this game, so your standing orders will decide.", seat)
+    if form.clause == forms.Ask() and not tactics.may_ask(play, seat):
+        play.warn(
+            "You are never asked as a defender in this game, so your standing orders will decide.", seat
+        )
 
 
 def battles_ahead(position: Position) -> list[str]:
@@ -173,9 +175,9 @@ def ask_defenders(play: Play) -> None:
     if play.turn.defenders_asked or not battles_ahead(play):
         return
     play.turn.defenders_asked = True
-    if not play.book.value(hooks.ASK_DEFENDERS, True):
+    if not (askable := [power for power in play.book.owners if tactics.may_ask(play, power)]):
         return
-    if seats := play.decided("asked", lambda: sorted(undecided(play), key=play.book.owners.index)):
+    if seats := play.decided("asked", lambda: sorted(undecided(play) & set(askable), key=askable.index)):
         play.turn.question = Question("defender", tuple(seats))
         announce_battles(play)
 

@@ -13,6 +13,7 @@ from pbem.games.axis_allies.units import Unit
 
 _OTHER: dict[Side, Side] = {"attacker": "defender", "defender": "attacker"}
 _PURPOSES = {Step.BARRAGE: "bombardment", Step.ANTI_AIR: "anti-air", Step.SUPPORT: "support"}
+_LONGEST_CHAIN = 100  # fair dice never get there, but a case whose dice all show 1 must end
 
 
 def casualties(
@@ -92,9 +93,10 @@ def _roll(play: Play, group: Sequence[tuple[Volley, int]], kind: str, space: str
         for volley, count in group
     ]
     sure, dice, value, repeat_on = throw(group)
-    hits, rolls = sure, []
+    hits = sure
+    rolls: list[int] = []
     purpose = Purpose(kind, space, number, lead.side, lead.power, lead.kind if len(group) == 1 else "", value)
-    while dice:
+    while dice and len(rolls) < _LONGEST_CHAIN:
         roll = play.roll(purpose, dice)
         rolls.append(roll.number)
         hits += sum(face <= value for face in roll.faces)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
+from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.combat.plan import OrderOfLoss
 from pbem.games.axis_allies.combat.usual import usual_order
@@ -163,3 +164,7 @@ def publish(play: Play, orders: Sequence[Given]) -> None:
         play.used.append(order)
         if not isinstance(form, forms.Attack) or form.clause:
             play.report("clause", seat=order.seat, text=str(form))
+
+
+def may_ask(position: Position, defender: str) -> bool:
+    return position.book.value(hooks.ASK_DEFENDERS, True, position, defender)

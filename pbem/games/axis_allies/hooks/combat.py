@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 FIRE_PLAN: "Value[FirePlan, [Position]]" = Value()
 RAID_DAMAGE: "Value[int, [Position, str]]" = Value()
-ASK_DEFENDERS: Value[bool, []] = Value()
+ASK_DEFENDERS: "Value[bool, [Position, str]]" = Value()
+"""Whether a battle may wait for this power's answer."""
 WITHDRAW: "Veto[[Position, Unit, str]]" = Veto()
 SUPPOSE: "Reaction[[Play, Engagement, bool]]" = Reaction()
 """A dry run comes to an engagement, and a rule gives the position its best case, with no dice.

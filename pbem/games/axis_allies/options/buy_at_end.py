@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.movement import landing
 from pbem.games.axis_allies.phases import Phase, moved
 from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.position import Position
@@ -27,16 +28,15 @@ def read_purchases_last(names: tuple[str, ...]) -> tuple[str, ...]:
 @rule.on(hooks.PHASES)
 def buy_before_placing(phases: tuple[Phase, ...], position: Position) -> tuple[Phase, ...]:
     turn = moved(phases, "buy", before="place")
-    return tuple(_after_the_battles(phase) if phase.name == "buy" else phase for phase in turn)
+    return tuple(_closing_movement(phase) if phase.name == "buy" else phase for phase in turn)
 
 
-def _after_the_battles(buying: Phase) -> Phase:
-    """Players send a purchase with their attacks, and land afterwards. No dice come between the two."""
-
+def _closing_movement(buying: Phase) -> Phase:
     def check(play: Play) -> Iterator[Problem]:
         yield from buying.check(play)
-        fought = any(unit.moved_in == "combat" or unit.mission for unit in play.state.of(play.power))
-        if not play.queue and not fought:
-            play.warn("In this game buying comes after combat. If you still mean to attack, send Undo first.")
+        if play.turn.decks_owed:
+            yield from landing.check_rescue(play, landing.bring_down(play.fork()))
+        if not play.queue:
+            play.warn("In this game buying comes after all moves. If you have more to make, send Undo first.")
 
-    return replace(buying, check=check, leaves_open="noncombat")
+    return replace(buying, check=check)

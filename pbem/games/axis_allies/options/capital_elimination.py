@@ -30,7 +30,7 @@ def _recorded(position: Position) -> list[str]:
 def is_out(position: Position, power: str) -> bool:
     """A capital can also have fallen by a ruling, or before the option was on."""
     holder = position.state.owners.get(position.book.capital[power], power)
-    return power in _recorded(position) or not position.book.allied(holder, power)
+    return power in _recorded(position) or holder != power
 
 
 def _record(play: Play, power: str) -> None:
@@ -68,6 +68,11 @@ def can_only_pass(phases: tuple[Phase, ...], position: Position) -> tuple[Phase,
         return phases
     barred = _out_of_the_game(position.power, "Send only End turn.")
     return tuple(phase if phase.name == "end" else replace(phase, barred=barred) for phase in phases)
+
+
+@rule.on(hooks.ASK_DEFENDERS)
+def holds_nobody_up(asking: bool, position: Position, power: str) -> bool:
+    return asking and not is_out(position, power)
 
 
 @rule.on(hooks.WITHDRAW)

@@ -122,9 +122,10 @@ def _check_places(play: Play, target: str, zone: str) -> None:
         reason = f"{zone} is not off the coast of {target}." if zones else f"{target} has no coast."
         fix = f"Move the ships to {listed(zones, 'or')} on a line above, and fire from there."
         raise illegal("out-of-range", reason, fix if zones else "Choose another target.", rule.name)
+    if not play.enemies(target):
+        raise illegal("no-target", f"{target} has no enemy to bombard.", "Choose another target.", rule.name)
     if not any(play.stats(unit).fights for unit in play.defenders(target)):
-        reason = f"{target} has no enemy troops or aircraft, and nothing else can be bombarded."
-        raise illegal("no-target", reason, "Choose another target.", rule.name)
+        play.warn(f"{target} has no enemy troops or aircraft, and a bombardment harms nothing else.")
     if play.is_hostile(zone):
         reason = f"Your ships in {zone} have a sea battle to fight this turn, so they cannot bombard."
         raise illegal("sea-battle", reason, "Fire from another zone, or leave this out.", rule.name)
@@ -197,6 +198,8 @@ def tell_the_end(book: Rulebook, it: Data) -> Iterator[Tale]:
         f"Left there: {book.describe_all(it['left'])}."
         if it["left"]
         else "The garrison is gone, but ships take no territory."
+        if it["lost"]
+        else "It has no garrison."
     )
     yield Tale(
         f"{it['power']} bombards {it['space']}, and destroys {book.describe_all(it['lost'])}. {left}",

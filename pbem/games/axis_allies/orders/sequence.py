@@ -20,7 +20,7 @@ def in_sequence(spoken: Sequence[tuple[Said, Line]]) -> list[tuple[Said, Line]]:
 
 
 def _is_postponed(phase: str, sequence: tuple[str, ...]) -> bool:
-    """A rule has put it later in the turn, and players will still write it where they always have."""
+    """A rule has put it after the battles, so it can hang on one and still keeps its own place."""
     return phase in USUAL_SEQUENCE and sequence.index(phase) > USUAL_SEQUENCE.index(phase)
 
 
@@ -29,9 +29,9 @@ def _merged(turn: Sequence[tuple[Said, Line]]) -> list[tuple[Said, Line]]:
     reached = 0
     for each, _ in turn:
         phase, sequence = each.form.phase, each.sequence
-        inner = each.form.order if isinstance(each.form, forms.If) else each.form
-        if postponed := _is_postponed(inner.phase, sequence):
-            phase = inner.phase
+        inner = each.form.order.phase if isinstance(each.form, forms.If) else ""
+        if postponed := _is_postponed(inner, sequence):
+            phase = inner
         own = sequence.index(phase) if phase in sequence else max([reached, *ranks[-1:]])
         loose = each.floating or postponed or not phase
         # Those with a heading keep the sequence that they were written in, right or wrong.

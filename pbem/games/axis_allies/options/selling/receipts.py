@@ -15,10 +15,12 @@ def note_building(position: Position, building: Unit, buyer: str, price: int) ->
 
 
 def buyer_and_price(position: Position, building: Unit) -> tuple[str, int]:
-    """One that was built before the option was on goes to its holder's account, at today's price."""
+    """One built before the option was on is its holder's, at today's price, unless it may be a capture."""
     if receipt := position.state.slots.get(NAME, {}).get(str(building.id)):
         return receipt[0], receipt[1]
-    holder = position.turn.held_at_start.get(building.space, "") if building.built else ""
+    holder = position.turn.held_at_start.get(building.space, "")
+    if not building.built or position.book.original.get(building.space) not in (holder, None, ""):
+        holder = ""
     return holder, position.book.stats(building.kind, position.state.tech.get(holder, ())).cost
 
 

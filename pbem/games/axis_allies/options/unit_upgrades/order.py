@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.context import Context
-from pbem.games.axis_allies.orders.money import read_research
+from pbem.games.axis_allies.orders.money import read_purchase, read_research
 from pbem.games.axis_allies.orders.phrase import Phrase
 from pbem.games.axis_allies.orders.terms import Term
 from pbem.games.reading.problems import ambiguous, unreadable
@@ -32,10 +32,12 @@ def read(context: Context, phrase: Phrase) -> bool:
     terms = phrase.rest
     named = any(term.text in _NAMES for term in terms)
     under_heading = context.section == _SECTION and phrase.count("number") > 0
+    if named and context.section == "buy" and phrase.count("unit"):
+        return _read_among_purchases(context, phrase)
     if not (named or under_heading) or phrase.count("place"):
         return False
     if phrase.count("unit"):
-        if named and phrase.has("dice") and context.section != "buy":
+        if named and phrase.has("dice"):
             reason = "You cannot choose which unit is upgraded: the dice do."
             raise unreadable("unreadable", reason, f"Write it like: {EXAMPLE}")
         return False
@@ -58,6 +60,24 @@ def read(context: Context, phrase: Phrase) -> bool:
         ordinary = any(term.text in _ORDINARY or term.word == "research" for term in lot)
         upgrades = any(term.text in _NAMES for term in lot) or (under_heading and not named and not ordinary)
         context.say(ResearchUpgrades(dice) if upgrades and dice else forms.Research(dice), floating)
+    return True
+
+
+def _read_among_purchases(context: Context, phrase: Phrase) -> bool:
+    """As in "buy 1 die for upgrades (5), 6 inf"."""
+    items: list[list[Term]] = [[]]
+    for term in phrase.rest:
+        items[-1].append(term)
+        if term.word in _BETWEEN:
+            items.append([])
+    lots = [item for item in items if any(term.text in _NAMES for term in item)]
+    if any(term.units for lot in lots for term in lot):
+        return False
+    for lot in lots:
+        dice = _dice(context, phrase, lot)
+        context.say(ResearchUpgrades(dice) if dice else forms.Research(0), floating=True)
+    phrase.go_on_with([term for item in items if item not in lots for term in item])
+    read_purchase(context, phrase)
     return True
 
 
