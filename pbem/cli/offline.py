@@ -1,6 +1,8 @@
 """Commands that need neither settings nor a database."""
 
 import json
+import shutil
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,8 +15,44 @@ if TYPE_CHECKING:
     from pbem.audit.cases import Verdict
 
 
-def scenarios(as_json: AsJson = False) -> None:
-    """List the scenarios and the optional rules."""
+def scenarios(
+    check: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Report every fault in a scenario file.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the scenarios and the optional rules, or check a scenario of your own."""
+    if check is None:
+        _list(as_json)
+    else:
+        _check(check, as_json)
+
+
+def _check(file: str, as_json: bool) -> None:
+    from pbem.games.protocol import BadSetup
+    from pbem.scenario_files import BadFile, Finding, describe, load_scenario
+
+    try:
+        summary = describe(load_scenario(file))
+    except BadSetup as error:
+        if as_json:
+            unread = Finding(file, 1, "", str(error), "Name a scenario file that can be read.")
+            faults = [it._asdict() for it in (error.findings if isinstance(error, BadFile) else [unread])]
+            typer.echo(json.dumps({"file": file, "sound": False, "faults": faults}))
+        elif isinstance(error, BadFile):
+            typer.echo(str(error))
+        else:
+            fail(error)
+        raise typer.Exit(1) from error
+    if as_json:
+        typer.echo(json.dumps({"file": file, "sound": True, "faults": [], "summary": summary}))
+        return
+    typer.echo(f"{file} is sound.")
+    for label, text in summary.items():
+        typer.echo(f"  {label}: {text}")
+
+
+def _list(as_json: bool) -> None:
     from pbem.games import registry
     from pbem.scenario_files import load_scenario, shipped_scenarios
 
@@ -32,10 +70,17 @@ def scenarios(as_json: AsJson = False) -> None:
         }
         typer.echo(json.dumps(entries))
         return
+    indent = " " * (max(len(name) for found in lists.values() for name in found) + 4)
+    width = max(shutil.get_terminal_size((110, 24)).columns, len(indent) + 30)
     for title, found in lists.items():
         typer.echo(f"{title.capitalize()}:")
-        for name, text in found.items():
-            typer.echo(f"  {name:<20}{text}")
+        for name, text in sorted(found.items()):
+            first = f"  {name}".ljust(len(indent))
+            typer.echo(
+                textwrap.fill(
+                    text, width, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False
+                )
+            )
 
 
 def adjudicate(

@@ -14,6 +14,7 @@ class Fault(NamedTuple):
     key: Key
     problem: str
     fix: str
+    other: Key = ()  # the other end of it, which may be the one that a file changed
 
     def __str__(self) -> str:
         return f"{dotted(self.key)}: " * bool(self.key) + f"{self.problem} {self.fix}"

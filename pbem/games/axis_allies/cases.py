@@ -85,7 +85,7 @@ def arrange(position: Position, case: Data) -> None:
     }
     for name, text in start.units.items():
         set_units(position, _named(book.space_names, "space", name), text)
-    if faults := list(dict.fromkeys(misplaced(position))):
+    if faults := list(dict.fromkeys(trouble.what for trouble in misplaced(position))):
         raise BadSetup(f"This position is impossible: {'; '.join(faults)}.")
     begin_turn(position, _power(book, start.turn) if start.turn else book.powers[0])
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pbem.games.axis_allies import hooks
 from pbem.games.axis_allies.movement.decks import fits
@@ -16,6 +17,19 @@ from pbem.games.protocol import BadSetup
 from pbem.games.reading.problems import Refused, unreadable
 
 _EXAMPLE = "UK: 1 battleship; USA: 1 transport, 2 infantry"
+_OWNER_OR_UNITS = "Change its owner or its forces."
+MOST_OF_A_KIND = 999
+
+
+class BadStack(BadSetup):
+    def __init__(self, space: str, problem: str, fix: str) -> None:
+        super().__init__(f"The units in {space}: {problem} {fix}")
+        self.problem, self.fix = problem, fix
+
+
+class Trouble(NamedTuple):
+    what: str
+    fix: str
 
 
 def empty_board(book: Rulebook) -> Position:
@@ -37,11 +51,12 @@ def read_stack(book: Rulebook, space: str, text: str) -> Tally:
         name, colon, units = part.partition(":")
         power = book.power_names.meanings(name)
         phrase = Phrase(book, read_terms(book, units, buying=True), doubts := Doubts(), _EXAMPLE)
+        if not colon:
+            raise BadStack(space, "I expected a power and a colon first.", f"Write it like: {_EXAMPLE}")
+        if not power:
+            hint = book.power_names.hint(name, f"The powers are {', '.join(book.owners)}.")
+            raise BadStack(space, f"{name.strip()} is not a power.", hint)
         try:
-            if not power or not colon:
-                raise unreadable(
-                    "unreadable", "I expected a power and a colon first.", f"Write it like: {_EXAMPLE}"
-                )
             force = phrase.exact_force()
             phrase.finish()
             if doubts.met:
@@ -49,10 +64,12 @@ def read_stack(book: Rulebook, space: str, text: str) -> Tally:
                     "unreadable", f"{doubts.met[0].what} could be several units.", "Write it in full."
                 )
         except Refused as refusal:
-            raise BadSetup(f"The units in {space}: {refusal}") from refusal
+            raise BadStack(space, refusal.problems[0].reason, refusal.problems[0].fix) from refusal
         for group in force:
             mine = counts.setdefault(power[0], {})
             mine[group.kind] = mine.get(group.kind, 0) + group.count
+            if mine[group.kind] > MOST_OF_A_KIND:
+                raise BadStack(space, f"A stack may have {MOST_OF_A_KIND} of a kind at most.", "Use fewer.")
     return counts
 
 
@@ -117,28 +134,32 @@ def opening_position(book: Rulebook) -> Position:
     return position
 
 
-def misplaced(position: Position) -> Iterator[str]:
+def misplaced(position: Position) -> Iterator[Trouble]:
     """Units where they could not be at any moment of any turn."""
     book = position.book
     for unit in position.state.units():
         stats, what = position.stats(unit), f"the {unit.owner} {book.label(unit.kind)} in {unit.space}"
         riders = position.state.passengers(unit)
         if stats.domain == "sea" and unit.space in book.land:
-            yield f"{what} is a ship on land"
+            yield Trouble(f"{what} is a ship on land", "Put it in a sea zone.")
         elif stats.domain == "land" and unit.space in book.sea and unit.aboard is None:
-            yield f"{what} is at sea with no transport that has room"
+            yield Trouble(f"{what} is at sea with no transport that has room", "Add one, or put it ashore.")
         elif unit.aboard is not None and all(
             ship.id != unit.aboard for ship in position.state.at(unit.space)
         ):
-            yield f"{what} is aboard a ship that is not there"
+            yield Trouble(f"{what} is aboard a ship that is not there", "Move them together.")
         elif riders and not fits(position, unit, riders):
-            yield f"{what} is overloaded"
+            yield Trouble(f"{what} is overloaded", "Take some of its load off.")
 
 
 def strays(position: Position) -> list[str]:
+    return [trouble.what for trouble in stray_troubles(position)]
+
+
+def stray_troubles(position: Position) -> list[Trouble]:
     """Units alone in enemy land. No move leaves them so, but a GM may: they take it on their turn."""
     found = (
-        f"{unit.owner} has units in {unit.space}, which its side does not hold"
+        Trouble(f"{unit.owner} has units in {unit.space}, which its side does not hold", _OWNER_OR_UNITS)
         for unit in position.state.units()
         if not unit.moved_in and not position.turn.agenda
         if (owner := position.state.owners.get(unit.space)) and not position.book.allied(owner, unit.owner)
@@ -147,15 +168,19 @@ def strays(position: Position) -> list[str]:
 
 
 def faults(position: Position) -> list[str]:
-    found = [*misplaced(position)]
-    found += [f"{power} has {cash} IPCs" for power, cash in position.state.cash.items() if cash < 0]
+    debts = [f"{power} has {cash} IPCs" for power, cash in position.state.cash.items() if cash < 0]
+    return [*dict.fromkeys(trouble.what for trouble in troubles(position)), *debts]
+
+
+def troubles(position: Position) -> Iterator[Trouble]:
+    yield from misplaced(position)
     for space, units in position.state.stacks.items():
         ashore = [unit for unit in units if unit.aboard is None]
         if sum(position.stats(unit).produces for unit in ashore) > 1:
-            found.append(f"{space} has two complexes")
+            yield Trouble(f"{space} has two complexes", "Keep one.")
         guns = sum(bool(position.stats(unit).anti_air) for unit in ashore)
         if guns > 1 and not position.book.value(hooks.GUNS_STACK, False):
-            found.append(f"{space} has two AA guns")
+            yield Trouble(f"{space} has two AA guns", "Keep one.")
         for unit in ashore:
             # A fighter whose carrier has sailed is in the air until its turn ends.
             left_behind = unit.owner == position.power and phase_number(position) > 0
@@ -168,7 +193,8 @@ def faults(position: Position) -> list[str]:
             ]
             if position.is_neutral(space) or (space in position.book.land and rivals):
                 trouble = "is neutral" if position.is_neutral(space) else "its enemies occupy"
-                found.append(f"{unit.owner} has units in {space}, which {trouble}")
+                yield Trouble(f"{unit.owner} has units in {space}, which {trouble}", _OWNER_OR_UNITS)
             elif space in position.book.sea and position.stats(unit).domain == "air":
-                found.append(f"{unit.owner} has aircraft in {space} with no deck")
-    return list(dict.fromkeys(found))
+                yield Trouble(
+                    f"{unit.owner} has aircraft in {space} with no deck", "Add a carrier, or land them."
+                )
