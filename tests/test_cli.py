@@ -115,7 +115,8 @@ def test_scenarios_and_options_are_listed(pbem):
     listing = json.loads(pbem("scenarios", "--json").stdout)
     assert {"classic", "open-table"} <= {entry["name"] for entry in listing["scenarios"]}
     assert {"low-luck", "never-ask", "russia-restricted"} <= {entry["name"] for entry in listing["options"]}
-    assert all(entry["summary"] in pbem("scenarios").stdout for entry in listing["options"])
+    words = " ".join(pbem("scenarios").stdout.split())
+    assert all(entry["summary"] in words for entry in listing["options"])
 
 
 @pytest.mark.parametrize(("owner", "status"), [("USSR", 0), ("Germany", 1)])

@@ -112,6 +112,20 @@ def test_research_options_are_refused():
         registry.create(load_scenario("1962"), {"unit-upgrades": "on"}, ())
 
 
+def test_every_fault_in_a_gm_s_tables_is_named(tmp_path):
+    (file := tmp_path / "mine.toml").write_text(
+        """extends = "1962"
+        rules.rolled-fleets.chosen = { power = "USSR", ships = ["1 dreadnought"], zones = ["Balitc Sea"] }
+        rules.non-aligned.protector = "France"
+        rules.nuclear-strikes.powers = ["Cuba"]
+        """
+    )
+    with pytest.raises(BadSetup) as refusal:
+        load_scenario(str(file))
+    for words in ("Balitc Sea is not a sea zone", "dreadnought", "France is not a power", "Cuba is not"):
+        assert words in str(refusal.value)
+
+
 @pytest.fixture
 def by_mail(tmp_path):
     club = Club(tmp_path)

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies.choosing import rules_in_force
 from pbem.games.axis_allies.options import OPTIONS
 from pbem.games.axis_allies.phases import Phase
 from pbem.games.axis_allies.rule import Hook, Rule
-from pbem.games.axis_allies.rule_set import rules_in_force
 from pbem.games.axis_allies.state import Mark
 from pbem.games.protocol import BadSetup
 from pbem.games.reading.problems import Problem

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.forms import Group
+from pbem.games.axis_allies.phases import phases
 from pbem.games.axis_allies.position import Position
 
 
@@ -20,9 +21,15 @@ def sample_turns(position: Position) -> Iterator[list[forms.Form]]:
     attacks, shifts = _moves(position, troops, "combat"), _moves(position, troops, "noncombat")
     attack = attacks[:1]
     shift = [move for move in shifts if all(move.origin != other.origin for other in attack)][:1]
-    yield [*buy, *attack, *shift, *place, forms.EndTurn()]
-    yield [*buy, *shift, *place, forms.EndTurn()]
+    sequence = [phase.name for phase in phases(position)]
+    for orders in ([*buy, *attack, *shift, *place], [*buy, *shift, *place]):
+        yield [*sorted(orders, key=lambda form: sequence.index(form.phase)), forms.EndTurn()]
     yield [forms.EndTurn()]
+
+
+def _at_war(position: Position, space: str) -> bool:
+    """A newcomer is not to be taught to attack a country that nobody plays."""
+    return position.is_hostile(space) and position.state.owners.get(space) in position.book.powers
 
 
 def _moves(position: Position, troops: list[str], phase: str) -> list[forms.Move]:
@@ -31,12 +38,8 @@ def _moves(position: Position, troops: list[str], phase: str) -> list[forms.Move
     for origin in position.book.land:
         mine = Counter(unit.kind for unit in position.mine(origin) if unit.kind in troops)
         for target in position.book.borders[origin] if mine else ():
-            front = any(
-                position.is_hostile(s) and s in position.book.land for s in position.book.borders[target]
-            )
-            suits = (
-                position.is_hostile(target) if phase == "combat" else position.is_friendly(target) and front
-            )
+            front = any(_at_war(position, s) for s in position.book.borders[target])
+            suits = _at_war(position, target) if phase == "combat" else position.is_friendly(target) and front
             if suits and target in position.book.land:
                 move = forms.Move(phase, tuple(Group(*entry) for entry in mine.items()), origin, target)
                 found.append((len(position.defenders(target)) - mine.total(), move))

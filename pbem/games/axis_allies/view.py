@@ -51,6 +51,7 @@ def view(position: Position) -> Data:
             f"{it.power} may move {book.describe(dict(it.units))} from {it.origin} to {it.destination}"
             for it in state.waivers
         ],
+        "may_research": not book.veto(hooks.RESEARCH, position),
         "owners": list(book.owners),
         "notes": list(book.value(hooks.NOTES, (), position)),
         "examples": [wording.example for wording in book.wordings],
