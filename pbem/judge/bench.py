@@ -158,9 +158,15 @@ class Bench:
             raise illegal("mid-turn", "An option can be changed only between turns.", fix)
         options = {**self.status.options, name: decree.value}
         try:
-            self.game = self.history.rules(options)
+            game = self.history.rules(options)
         except BadSetup as error:
             raise illegal("bad-option", str(error), "Reply Rules for the options in force.") from None
+        if faults := sorted(set(game.faults(self.state)) - set(self.game.faults(self.state))):
+            reason = f"With that change the position could not stand: {'; '.join(faults[:5])}."
+            raise illegal(
+                "bad-option", reason, "Mend the position in one ruling, and change the option in the next."
+            )
+        self.game = game
         self.change(options=options)
         return f"Set option {name} to {decree.value}"
 

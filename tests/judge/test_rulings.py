@@ -345,3 +345,15 @@ def test_the_open_table_takes_rulings_too(club):
     club.reply(USSR, "roll 2d6+1 for Lille")
     assert club.rolls()[-1]["faces"] == [6, 6]
     assert verify(club.export()).passed
+
+
+def test_an_option_goes_off_only_once_its_units_are_gone_and_its_standing_orders_then_sleep(game):
+    game.rule("Set option destroyers to on")
+    game.rule("Add 1 UK destroyer to North Sea")
+    game.reply(UK, "Defend anywhere: lose destroyer, transport; target aircraft in round 1")
+    assert "UK has a destroyer in North Sea" in words_of(game.rule("Set option destroyers to off")[GM])
+    game.rule("Remove 1 UK destroyer from North Sea")
+    game.rule("Set option destroyers to off")
+    game.reply(USSR, "End turn")
+    assert game.show()["turn"] == "Germany"
+    assert "lose destroyer, transport" in words_of(game.reply(UK, "Orders")[UK])

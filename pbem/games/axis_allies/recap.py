@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from pbem.games.axis_allies.odds.hindsight import hindsight
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.orders.reader import read_canonical
+from pbem.games.axis_allies.orders.reader import read_kept
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rule import Tale
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.units import Tally
 from pbem.games.protocol import Data, Event
-from pbem.games.reading.problems import Refused
 
 _FIGHTING = ("declared", "volley", "damage", "result", "captured")
 
@@ -67,11 +66,7 @@ def _move(power: str, route: Sequence[str], kind: str, air: bool = False) -> Dat
 
 
 def _routes(position: Position, power: str, order: str) -> Iterator[Data]:
-    try:
-        form = read_canonical(position.book, order)
-    except (Refused, IndexError):  # a ruling has since turned its rule off
-        return
-    match form:
+    match form := read_kept(position.book, order):
         case forms.Move():
             air = all(position.book.kinds[group.kind].domain == "air" for group in form.force)
             yield _move(power, [form.origin, *form.via, form.destination], form.phase, air)

@@ -168,6 +168,12 @@ def stray_troubles(position: Position) -> list[Trouble]:
 
 
 def faults(position: Position) -> list[str]:
+    if unknown := [unit for unit in position.state.units() if unit.kind not in position.book.kinds]:
+        return list(
+            dict.fromkeys(
+                f"{it.owner} has a {it.kind} in {it.space}, and the game has none" for it in unknown
+            )
+        )
     debts = [f"{power} has {cash} IPCs" for power, cash in position.state.cash.items() if cash < 0]
     return [*dict.fromkeys(trouble.what for trouble in troubles(position)), *debts]
 

@@ -15,7 +15,7 @@ from pbem.games.axis_allies.odds.limits import TooBig
 from pbem.games.axis_allies.odds.matchup import Matchup, trapped, with_subs
 from pbem.games.axis_allies.odds.staging import Pieces, put
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.orders.reader import read_canonical
+from pbem.games.axis_allies.orders.reader import read_kept
 from pbem.games.axis_allies.phases import begin_turn
 from pbem.games.axis_allies.play import Given, Play
 from pbem.games.axis_allies.position import Position
@@ -99,7 +99,7 @@ class _Story:
         """They are revealed straight after the result."""
         for event in takewhile(lambda event: event.kind == "clause", self.after):
             seat, text = event.data["seat"], event.data["text"]
-            yield Given(Order(seat, text, Line(0, text)), read_canonical(self.position.book, text))
+            yield Given(Order(seat, text, Line(0, text)), read_kept(self.position.book, text))
 
     def subs_were_trapped(self) -> bool:
         """Whether a round began with only aircraft against submarines that SE-20.4 would have withdrawn."""

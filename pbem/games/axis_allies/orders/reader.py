@@ -1,12 +1,10 @@
 """A mail's text to orders, chat and problems."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pbem.games.axis_allies.orders import forms
-from pbem.games.axis_allies.orders.added import NotInForce
 from pbem.games.axis_allies.orders.asking import after_odds, is_question
 from pbem.games.axis_allies.orders.context import Context, Sender
 from pbem.games.axis_allies.orders.lines import Heard
@@ -17,7 +15,7 @@ from pbem.games.axis_allies.orders.terms import read_terms
 from pbem.games.axis_allies.orders.wrapping import hear_pieces, rest_of_question, rest_of_speech
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.protocol import Order, Reading
-from pbem.games.reading.problems import Fault, Line, Problem, Refused
+from pbem.games.reading.problems import Fault, Line, Problem, Refused, unreadable
 from pbem.games.reading.words import said
 
 MOST_ORDERS = 400
@@ -147,6 +145,8 @@ def read_canonical(book: Rulebook, text: str) -> forms.Form:
         power = book.powers[0]
         context = Context(book, Sender((power,), power), power, fought=False, bought=False)
         read_line(context, read_terms(book, text), Doubts())
+        if not context.said:
+            raise unreadable("unreadable", f'"{text}" is not an order.', "Leave it out.")
         known.append(context.said[-1].form)
     return known[0]
 
@@ -155,9 +155,5 @@ def read_kept(book: Rulebook, text: str) -> forms.Form:
     """An order from an earlier step, whose rule the GM may have turned off since."""
     try:
         return read_canonical(book, text)
-    except (Refused, IndexError):
-        power = book.powers[0]
-        context = Context(book, Sender((power,), power), power, fought=False, bought=False, probing=True)
-        with suppress(NotInForce):
-            read_line(context, read_terms(book, text), Doubts())
-        return context.said[-1].form
+    except Refused:
+        return forms.Dormant(text)

@@ -193,6 +193,16 @@ class Added:
     phase: ClassVar[str] = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Dormant(Added):
+    """A standing order in the words of a rule that is now off. It does nothing until the rule is back."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 Form = (
     Research | Buy | Move | Voyage | Raid | Rocket | Land | Place | EndTurn
     | Attack | Defend | Answer | Undo | Stop | If | Checked | Added
