@@ -60,7 +60,7 @@ class Ledger:
                 self.unplaced.subtract(pieces(data["units"]))
             case "lost":
                 self.units.subtract(pieces(data["units"]))
-            case "captured":
+            case "captured" | "joined":
                 for (owner, kind), count in pieces(data["units"]).items():
                     self.units[owner, kind] -= count
                     self.units[data["owner"], kind] += count
@@ -88,8 +88,8 @@ class Ledger:
 class Table:
     """One game. The bot plays every seat but the `passive`, which only end their turns."""
 
-    def __init__(self, seed=0, options=(), passive=(), position=None, game=None):
-        self.game = game or registry.create(load_scenario("classic"), registry.read_options(options))
+    def __init__(self, seed=0, options=(), passive=(), position=None, game=None, scenario="classic"):
+        self.game = game or registry.create(load_scenario(scenario), registry.read_options(options))
         self.bot = registry.rule_set(self.game.kind).bot(self.game)
         self.dice, self.passive = SeededDice(seed), passive
         self.state = self.game.arrange(position or {}, self.dice)

@@ -13,7 +13,7 @@ TENABLE = 0.6
 
 def relieve_capitals(survey: Survey) -> None:
     draft, play = survey.draft, survey.draft.play
-    for capital in filter(play.is_friendly, play.book.capital.values()):
+    for capital in filter(play.is_friendly, filter(None, play.book.capital.values())):
         neighbours = [space for space in play.book.borders[capital] if space in play.book.land]
         for space in sorted(neighbours, key=lambda space: bool(play.complex_in(space))):
             troops, help_so_far = draft.idle(space, "land"), survey.recruits(capital)
