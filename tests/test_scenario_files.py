@@ -30,6 +30,8 @@ FAULTY = [
     ('Kazakh = "Japan: 1 armor"', "its side does not hold"),
     ("[land.Eire]", None),
     ("borders = []", "not the other way round"),
+    ("[rules.polar-routes]", None),
+    ('zones = ["North See"]', "Did you mean North Sea?"),
     ("[units.armor]", None),
     ("atack = 4", "Did you mean attack?"),
 ]

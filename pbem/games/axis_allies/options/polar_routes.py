@@ -1,11 +1,14 @@
 """Polar routes, from Roger Cooper's 1962: under and over the ice, the northern zones are one move apart."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from pbem.games.axis_allies.hooks import BORDERS
+from pbem.games.axis_allies.hooks import BORDERS, TABLE_FAULTS
 from pbem.games.axis_allies.position import Position
 from pbem.games.axis_allies.rule import Rule
+from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.units import Unit
+from pbem.games.faults import Fault, name_faults, stray_keys
+from pbem.games.protocol import Data
 
 rule = Rule(
     "polar-routes", "For subs, aircraft and missiles, the sea zones on the north edge are all one move apart"
@@ -26,3 +29,9 @@ def over_the_pole(exits: Mapping[str, int], position: Position, unit: Unit, spac
     if stats.domain == "sea" and not stats.withdraws:
         return exits
     return {zone: 1 for zone in zones if zone != space and zone in book.sea} | dict(exits)
+
+
+@rule.on(TABLE_FAULTS)
+def check(book: Rulebook, table: Data) -> Iterator[Fault]:
+    yield from stray_keys(table, ["zones"])
+    yield from name_faults(("zones",), table.get("zones", []), "a sea zone", book.sea)
