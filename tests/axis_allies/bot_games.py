@@ -4,16 +4,47 @@ import json
 import re
 import time
 from collections import Counter
+from itertools import combinations
 from random import Random
 
 from pbem.dice.source import Roll
 from pbem.games import registry
+from pbem.games.axis_allies import rule_set
+from pbem.games.axis_allies.options import OPTIONS
 from pbem.games.protocol import Submission
 from pbem.games.reading.problems import Refused
 from pbem.games.stepping import numbered, take_step
 from pbem.scenario_files import load_scenario
 
 LAST_ROUND = 30
+SCENARIOS = ("classic", "darkest-hour", "1962")
+CONFLICTS = {frozenset((rule.name, other)) for rule in OPTIONS for other in rule.conflicts}
+RIVALS = ("scorched-earth", "buy-at-end")
+
+
+def compatible(options):
+    return not any(conflict <= set(options) for conflict in CONFLICTS)
+
+
+def allowed(scenario):
+    refused = load_scenario(scenario).get("refuses", ())
+    return [name for name in rule_set.options if name not in refused]
+
+
+def pairs(scenario):
+    """Every two options that go together, shuffled so that the first few are a fair sample."""
+    found = list(filter(compatible, combinations(sorted(allowed(scenario)), 2)))
+    Random(0).shuffle(found)
+    return found
+
+
+def everything(scenario, first):
+    """One option, and all the others that can go with it."""
+    chosen = [first]
+    for name in allowed(scenario):
+        if name != first and compatible([*chosen, name]):
+            chosen.append(name)
+    return chosen
 
 
 class SeededDice:

@@ -38,7 +38,9 @@ def walk_in(survey: Survey, muster: Muster, target: str) -> None:
 def _blitz(survey: Survey, tank: Unit, target: str, alone: bool) -> bool:
     """On to a second prize; or back home, rather than be left there for the enemy to pick off."""
     play = survey.draft.play
-    onward = [space for space in play.book.borders[target] if _is_open(play, space)]
+    onward = [
+        space for space in play.book.borders[target] if space in survey.prizes and _is_open(play, space)
+    ]
     if onward:
         return survey.draft.move([tank], max(onward, key=survey.worth), (target,))
     return alone and target in survey.threats and survey.draft.move([tank], tank.space, (target,))

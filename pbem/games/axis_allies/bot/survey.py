@@ -43,7 +43,8 @@ class Survey:
 
     @cached_property
     def prizes(self) -> dict[str, float]:
-        return {name: self.worth(name) for name in self.start.book.land if self.start.is_hostile(name)}
+        hostile = filter(self.start.is_hostile, self.start.book.land)
+        return {name: self.worth(name) for name in hostile if ways.in_the_war(self.start, name)}
 
     @cached_property
     def land_pull(self) -> dict[str, float]:
@@ -80,7 +81,7 @@ class Survey:
             unit
             for unit in play.state.at(space)
             if play.book.allied(unit.owner, play.power)
-            and play.stats(unit).fights
+            and ways.defends(play, unit)
             and not play.is_cargo(unit)
         ]
 

@@ -15,7 +15,7 @@ Threats = dict[str, dict[str, list[Unit]]]
 def find_threats(position: Position) -> Threats:
     stacks: dict[tuple[str, str, str], list[Unit]] = defaultdict(list)
     for unit in position.state.units():
-        enemy = not position.book.allied(unit.owner, position.power)
+        enemy = unit.owner in position.book.powers and not position.book.allied(unit.owner, position.power)
         if enemy and position.stats(unit).fights and not position.is_cargo(unit):
             stacks[unit.space, unit.owner, unit.kind].append(unit)
     found: dict[tuple[str, str], dict[int, Unit]] = defaultdict(dict)

@@ -16,13 +16,24 @@ def waters(position: Position, territory: str) -> list[str]:
     return [space for space in position.book.borders[territory] if space in position.book.sea]
 
 
+def defends(position: Position, unit: Unit) -> bool:
+    """Guns do too, where a rule has them fight."""
+    stats = position.stats(unit)
+    return stats.fights or bool(stats.takes_hits and stats.defence)
+
+
+def in_the_war(position: Position, space: str) -> bool:
+    """Land of a seated power. To attack anyone else's would only make another enemy."""
+    return position.state.owners.get(space) in position.book.powers
+
+
 def surface_routes(position: Position, unit: Unit, fighting: bool) -> dict[str, Route]:
     """For a land unit or ship of any power, by where they end. Staying put is one of them."""
     book, owners = position.book, position.state.owners
     afloat = unit.space in book.sea
 
     def blocked(space: str) -> bool:
-        if any(position.stats(enemy).fights for enemy in position.enemies(space, of=unit.owner)):
+        if any(defends(position, enemy) for enemy in position.enemies(space, of=unit.owner)):
             return True
         may_cross = fighting and position.stats(unit).blitzes
         return not (afloat or may_cross or book.allied(owners[space], unit.owner))
@@ -55,7 +66,7 @@ def attraction(
 
 
 def by_land(position: Position, prizes: Mapping[str, float], fading: float) -> dict[str, float]:
-    return attraction(position, prizes, fading, lambda _, step: step in position.state.owners)
+    return attraction(position, prizes, fading, lambda _, step: in_the_war(position, step))
 
 
 def by_sea(position: Position, prizes: Mapping[str, float], fading: float) -> dict[str, float]:
