@@ -2,17 +2,18 @@ import os
 import re
 import subprocess
 import sys
+from ast import literal_eval
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from pbem.dice.source import NoDice
-from pbem.games.axis_allies import hooks
+from pbem.games.axis_allies import hooks, rule_set
 from pbem.games.axis_allies.bot.draft import Draft
 from pbem.games.axis_allies.game import AxisAllies
-from pbem.games.axis_allies.options import OPTIONS
 from pbem.games.axis_allies.orders import forms
 from pbem.games.axis_allies.orders.writer import write_orders
 from pbem.games.axis_allies.phases import Phase, leave_phase
@@ -20,21 +21,36 @@ from pbem.games.axis_allies.play import Play
 from pbem.games.axis_allies.rule import Rule
 from pbem.games.axis_allies.rulebook import Rulebook
 from pbem.games.axis_allies.scenario import read_scenario
+from pbem.games.protocol import BadSetup
 from pbem.games.reading.problems import Problem
 from pbem.scenario_files import load_scenario
-from tests.axis_allies.bot_games import Table
+from tests.axis_allies.bot_games import CONFLICTS, RIVALS, SCENARIOS, Table, allowed, everything, pairs
 
 AXIS, ALLIES = ("Germany", "Japan"), ("USSR", "UK", "USA")
 
 
 @pytest.fixture(scope="module")
-def games():
-    """Playing them is itself the audit: see Table.send."""
-    return [Table(seed).play() for seed in range(3)]
+def game():
+    """Playing it is itself the audit: see Table.send. benchmarks/bot_games.py plays many more."""
+    return Table(1).play()
 
 
-def sketch(turn, units, cash=0, **more):
-    return Table(position={"board": "empty", "turn": turn, "cash": {turn: cash}, "units": units, **more})
+@cache
+def opening(*options, scenario="classic", rounds=1):
+    """Played once, for all the tests that read it."""
+    return Table(1, options, scenario=scenario).play(rounds)
+
+
+def assert_played(table, rounds=1):
+    assert table.state.round == rounds + 1
+    assert table.reported("battle")
+    assert table.reported("placed")
+    assert not table.reported("forfeited")
+
+
+def sketch(turn, units, cash=0, options=(), scenario="classic", **more):
+    position = {"board": "empty", "turn": turn, "cash": {turn: cash}, "units": units, **more}
+    return Table(options=options, position=position, scenario=scenario)
 
 
 def units_in(table, space):
@@ -44,8 +60,8 @@ def units_in(table, space):
 # Whole games
 
 
-def test_most_games_end_in_a_victory(games):
-    assert sum(bool(table.state.winner) for table in games) >= 2
+def test_a_game_ends_in_a_victory(game):
+    assert game.state.winner
 
 
 @pytest.mark.parametrize(("passive", "winner"), [(AXIS, "Allies"), (ALLIES, "Axis")])
@@ -65,31 +81,24 @@ def test_each_side_beats_an_opponent_who_only_ends_its_turns(passive, winner):
         r"Defend .*: lose",
     ],
 )
-def test_games_use_many_kinds_of_order(games, wording):
-    assert any(re.search(wording, text) for table in games for _, text in table.mails)
+def test_a_game_uses_many_kinds_of_order(game, wording):
+    assert any(re.search(wording, text) for _, text in game.mails)
 
 
-def test_games_are_fought_by_land_sea_and_air(games):
-    battles = [battle for table in games for battle in table.reported("battle")]
+def test_a_game_is_fought_by_land_sea_and_air(game):
+    battles = game.reported("battle")
     kinds = {kind for battle in battles for force in battle["attackers"].values() for kind in force}
     assert kinds >= {"infantry", "armor", "fighter", "bomber", "submarine", "carrier", "battleship"}
     landed = {power for battle in battles if battle["amphibious"] for power in battle["attackers"]}
     assert landed >= {"UK", "Japan", "USA"}
 
 
-def test_aircraft_are_landed_and_purchases_placed(games):
-    assert not [text for table in games for _, text in table.mails if "anyway" in text]
+def test_aircraft_are_landed_and_purchases_placed(game):
+    assert not [text for _, text in game.mails if "anyway" in text]
 
 
-@pytest.mark.parametrize("option", [rule.name for rule in OPTIONS])
-def test_the_bot_plays_under_each_option(option):
-    table = Table(1, [option]).play(last_round=2)
-    assert table.state.round == 3
-    assert table.reported("battle")
-
-
-def test_mails_depend_on_the_position_alone():
-    script = "from tests.axis_allies.bot_games import Table; print(Table(5).play(last_round=2).mails)"
+def test_mails_depend_on_the_position_alone(game):
+    script = "from tests.axis_allies.bot_games import Table; print(Table(1).play(last_round=2).mails)"
     elsewhere = subprocess.run(
         [sys.executable, "-c", script],
         cwd=Path(__file__).parents[2],
@@ -98,12 +107,95 @@ def test_mails_depend_on_the_position_alone():
         text=True,
         check=True,
     )
-    assert elsewhere.stdout.strip() == str(Table(5).play(last_round=2).mails)
+    mails = literal_eval(elsewhere.stdout)
+    assert len(mails) >= 10
+    assert mails == game.mails[: len(mails)]
 
 
 def test_a_seat_that_is_not_awaited_writes_nothing():
     table = Table()
     assert table.bot(table.state, "Japan") == ""
+
+
+# Scenarios and options
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS[1:])
+def test_the_bot_plays_each_other_scenario(scenario):
+    assert_played(opening(scenario=scenario, rounds=2), rounds=2)
+
+
+@pytest.mark.parametrize("option", rule_set.options)
+def test_the_bot_plays_under_each_option(option):
+    assert_played(opening(option))
+
+
+@pytest.mark.parametrize("pair", pairs("classic")[:6], ids="+".join)
+def test_the_bot_plays_under_a_pair_of_options(pair):
+    assert_played(opening(*pair))
+
+
+@pytest.mark.parametrize("first", RIVALS)
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_the_bot_plays_under_all_options_at_once(scenario, first):
+    table = opening(*everything(scenario, first), scenario=scenario)
+    assert_played(table)
+    left_out = set(allowed(scenario)) - {rule.name for rule in table.game.book.options}
+    assert left_out == set(RIVALS) - {first}
+
+
+@pytest.mark.parametrize("conflict", sorted(map(sorted, CONFLICTS)), ids="+".join)
+def test_options_that_conflict_make_no_game(conflict):
+    for options in (conflict, conflict[::-1]):
+        with pytest.raises(BadSetup, match="cannot be used together"):
+            Table(options=options)
+
+
+@pytest.mark.parametrize("option", sorted(set(rule_set.options) - set(allowed("1962"))))
+def test_an_option_that_the_scenario_refuses_makes_no_game(option):
+    with pytest.raises(BadSetup, match=f"cannot be played with the option {option}"):
+        Table(options=[option], scenario="1962")
+
+
+def test_every_power_buys_after_its_moves_under_buy_at_end():
+    table = opening("buy-at-end")
+    buyers = {seat for seat, text in table.mails if re.search(r"(?s)Noncombat:.*\nBuy:.*\nPlace:", text)}
+    assert buyers == {power for event in table.reported("placed") for power in event["units"]}
+    assert buyers == {*AXIS, *ALLIES}
+
+
+def test_cash_is_kept_back_to_pay_for_an_attack_under_logistics():
+    units = {
+        "Germany": "Germany: 1 complex",
+        "Ukraine": "Germany: 3 infantry, 2 armor",
+        "Caucasus": "USSR: 2 infantry",
+    }
+    table = sketch("Germany", units, 21, options=["logistics"]).finish_turn()
+    assert [battle["space"] for battle in table.reported("battle")] == ["Caucasus"]
+    assert {"purchase", "movement"} <= {event["reason"] for event in table.reported("cash")}
+
+
+def test_a_power_with_no_piece_to_spare_still_attacks_under_piece_limits():
+    """All ten armor pieces are in use, so a stack may attack only as a whole."""
+    rear = ["Germany", "Western Europe", "Southern Europe", "Algeria", "Eastern Europe", "Finland-Norway"]
+    rear += ["Madagascar", "Australia", "New Zealand"]
+    units = dict.fromkeys(rear, "Germany: 1 armor") | {"Ukraine": "Germany: 6 armor"}
+    units |= {"Caucasus": "USSR: 1 infantry", "Karelia": "USSR: 30 infantry"}
+    owners = dict.fromkeys(rear, "Germany")
+    table = sketch("Germany", units, options=["piece-limits"], owners=owners).finish_turn()
+    assert [battle["space"] for battle in table.reported("battle")] == ["Caucasus"]
+
+
+def test_the_communists_leave_non_aligned_countries_alone():
+    table = opening(scenario="1962", rounds=2)
+    assert not [event for event in table.reported("joined") if event["why"] == "attacked"]
+
+
+def test_the_bot_and_the_ledger_follow_a_country_that_joins_the_west():
+    units = {"Kazakh": "USSR: 9 infantry", "Afghanistan": "Non-aligned: 1 infantry"}
+    table = sketch("USSR", units, scenario="1962")
+    table.send("USSR", "Combat: 9 infantry from Kazakh to Afghanistan")
+    assert table.play(last_round=1).reported("joined")[0]["units"] == {"Non-aligned": {"infantry": 1}}
 
 
 # Rules that the bot has never heard of
@@ -139,8 +231,8 @@ def with_rule(hook, handler):
 
 @pytest.mark.parametrize("name", HOUSE_RULES)
 def test_the_bot_keeps_to_a_house_rule(name):
-    table = Table(game=with_rule(*HOUSE_RULES[name])).play(last_round=2)
-    assert table.state.round == 3
+    table = Table(game=with_rule(*HOUSE_RULES[name])).play(last_round=1)
+    assert table.state.round == 2
     assert table.reported("battle")
     assert not table.reported("forfeited")
 

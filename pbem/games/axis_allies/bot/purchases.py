@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 
 from pbem.games.axis_allies import hooks
-from pbem.games.axis_allies.bot import placing, ways
+from pbem.games.axis_allies.bot import attacks, placing, ways
 from pbem.games.axis_allies.bot.fleets import SEAWORTHY
 from pbem.games.axis_allies.bot.sorties import neutral_to_violate
 from pbem.games.axis_allies.bot.survey import SAFE, Survey
+from pbem.games.axis_allies.movement.declaration import movers
 from pbem.games.axis_allies.orders import forms
+from pbem.games.axis_allies.phases import phase_number, phases
 from pbem.games.axis_allies.placement import room_to_place, usable_complexes
 from pbem.games.axis_allies.research import table_of
 from pbem.games.axis_allies.units import Stats
@@ -73,8 +75,8 @@ def buy(survey: Survey) -> None:
     if play.turn.bought or not play.holds_capital(play.power):
         return
     basket = _Basket(survey)
-    if neutral_to_violate(survey):
-        basket.cash -= play.book.scenario.neutral_fee
+    if any(phase.name == "combat" for phase in phases(play)[phase_number(play) :]):
+        basket.cash -= _war_chest(survey)
     pressed = _capital_in_danger(survey)
     if not pressed:
         _complex(survey, basket)
@@ -83,6 +85,20 @@ def buy(survey: Survey) -> None:
     _troops(survey, basket, pressed)
     if wanted := tuple(forms.Group(*entry) for entry in basket.kinds.items()):
         survey.draft.add(forms.Buy(wanted))
+
+
+def _war_chest(survey: Survey) -> int:
+    """What to keep back for this turn's combat moves."""
+    book = survey.start.book
+    toll = book.scenario.neutral_fee if neutral_to_violate(survey) else 0
+    if not any(hooks.MOVE_FEE in rule.handlers for rule in book.options):
+        return toll
+    trial = survey.draft.fork()
+    play = trial.play
+    play.turn.phase = "combat"
+    attacks.attack(Survey(trial))
+    fees = sum(book.value(hooks.MOVE_FEE, 0, play, unit) for unit in movers(play))
+    return toll + min(fees, play.state.cash[play.power] // 2)
 
 
 def _complex(survey: Survey, basket: _Basket) -> None:
