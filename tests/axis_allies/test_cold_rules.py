@@ -8,6 +8,8 @@ from pbem.audit.verify import verify
 from pbem.dice.script import ScriptedDice
 from pbem.games import registry
 from pbem.games.protocol import BadSetup
+from pbem.judge.table import Table, find_game
+from pbem.reports.bulletin import recap
 from pbem.scenario_files import load_scenario
 from tests.club import GM, Club, words_of
 
@@ -171,3 +173,10 @@ def test_play_goes_on_when_the_rules_are_turned_off_under_a_standing_order(by_ma
     assert (position["turn"], position["units"]["China"]) == ("USA", {"China": {"infantry": 6}})
     audit = verify(by_mail.export())
     assert (audit.wrong, audit.unverified) == ("", [])
+
+
+def test_the_map_tags_a_strike_as_a_nuke(by_mail):
+    by_mail.reply(USSR, MISSILE)
+    with by_mail.store.reading() as session:
+        battles = recap(Table(session, find_game(session, "g1")))["battles"]
+    assert battles == [{"space": "Germany", "result": "nuke"}]

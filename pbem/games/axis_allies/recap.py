@@ -91,7 +91,7 @@ def _battles(position: Position, events: Sequence[Event]) -> list[Data]:
     results: dict[str, str] = {}
     for event in events:
         for tale in _strikes(position, event):
-            results.setdefault(tale.strike[-1], "raid")
+            results.setdefault(tale.strike[-1], event.kind)  # so that a nuke is not tagged as a raid
         if event.kind in ("raid", "rocket"):
             results.setdefault(event.data["space"], "raid")
         elif event.kind == "result":
