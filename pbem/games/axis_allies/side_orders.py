@@ -1,4 +1,4 @@
-"""The orders and decisions that rules add beside the turn. See hooks/decisions.py."""
+"""The orders and decisions that rules add beside the turn. See the end of hooks.py."""
 
 from collections.abc import Sequence
 

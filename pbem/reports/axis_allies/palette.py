@@ -72,13 +72,13 @@ class Livery:
 
 LIVERIES = (
     Livery(0, "#d06b62", "#a5161a", True, "star", ("USSR",)),
-    Livery(1, "#909cbb", "#2f3a58", True, "cross", ("Germany",)),
+    Livery(1, "#909cbb", "#2f3a58", True, "cross", ("Germany", "Non-aligned")),
     Livery(2, "#f0d787", "#fff3b0", False, "roundel", ("UK", "Europe")),
     Livery(3, "#f2a83c", "#ff9d14", False, "sun", ("Japan", "China")),
     Livery(4, "#81c29d", "#0f8368", True, "diamond", ("USA", "CUS")),
     Livery(5, "#9a70d8", "#6a35d0", True, "triangle"),
     Livery(6, "#8f8737", "#c9b8f5", False, "square"),
-    Livery(7, "#5d8f8d", "#c4a99c", False, "bars", ("Non-aligned",)),
+    Livery(7, "#5d8f8d", "#c4a99c", False, "bars"),
 )
 
 
