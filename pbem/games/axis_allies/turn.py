@@ -100,4 +100,4 @@ def _may_mend(play: Play, problem: Problem, figures: Container[Line | None]) -> 
         return any(unit.fought and play.stats(unit).deck for unit in play.state.units())
     if problem.code == "cannot-afford":
         return bool(play.turn.researched)  # to win every battle is the best case for cash
-    return problem.code in ("would-crash", "carrier-must-come")
+    return problem.chancy or problem.code in ("would-crash", "carrier-must-come")

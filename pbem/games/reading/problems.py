@@ -29,6 +29,7 @@ class Problem:
     fault: Fault = Fault.ILLEGAL
     line: Line | None = None
     knock_on: bool = False  # it may be no more than the result of a fault on an earlier line
+    chancy: bool = False  # losses in this turn's battles could take it away
 
     def on(self, line: Line | None) -> "Problem":
         return self if self.line else replace(self, line=line)

@@ -69,7 +69,8 @@ def _too_many(play: Play, moving: bool) -> Iterator[Problem]:
         fix = "Keep more of them together." if moving else "Place them where you have some already."
         lines = [play.moved_by.get(unit.id) for unit in play.state.of(play.power) if unit.kind == kind]
         last = max(filter(None, lines), key=lambda line: line.number, default=None) if moving else None
-        yield Problem("piece-limit", reason, fix, rule.name, line=last or play.line)
+        at_risk = any(unit.kind == kind and unit.moved_in == "combat" for unit in play.state.of(play.power))
+        yield Problem("piece-limit", reason, fix, rule.name, line=last or play.line, chancy=at_risk)
 
 
 def _watch(phase: Phase) -> Phase:
