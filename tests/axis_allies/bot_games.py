@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections import Counter
+from functools import lru_cache
 from itertools import combinations
 from random import Random
 
@@ -45,6 +46,11 @@ def everything(scenario, first):
         if name != first and compatible([*chosen, name]):
             chosen.append(name)
     return chosen
+
+
+@lru_cache(maxsize=8)
+def make_game(scenario, *options):
+    return registry.create(load_scenario(scenario), registry.read_options(options))
 
 
 class SeededDice:
@@ -120,7 +126,7 @@ class Table:
     """One game. The bot plays every seat but the `passive`, which only end their turns."""
 
     def __init__(self, seed=0, options=(), passive=(), position=None, game=None, scenario="classic"):
-        self.game = game or registry.create(load_scenario(scenario), registry.read_options(options))
+        self.game = game or make_game(scenario, *options)
         self.bot = registry.rule_set(self.game.kind).bot(self.game)
         self.dice, self.passive = SeededDice(seed), passive
         self.state = self.game.arrange(position or {}, self.dice)

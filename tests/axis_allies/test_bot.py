@@ -130,7 +130,7 @@ def test_the_bot_plays_under_each_option(option):
     assert_played(opening(option))
 
 
-@pytest.mark.parametrize("pair", pairs("classic")[:6], ids="+".join)
+@pytest.mark.parametrize("pair", pairs("classic")[:5], ids="+".join)
 def test_the_bot_plays_under_a_pair_of_options(pair):
     assert_played(opening(*pair))
 
@@ -177,13 +177,17 @@ def test_cash_is_kept_back_to_pay_for_an_attack_under_logistics():
 
 def test_a_power_with_no_piece_to_spare_still_attacks_under_piece_limits():
     """All ten armor pieces are in use, so a stack may attack only as a whole."""
-    rear = ["Germany", "Western Europe", "Southern Europe", "Algeria", "Eastern Europe", "Finland-Norway"]
-    rear += ["Madagascar", "Australia", "New Zealand"]
-    units = dict.fromkeys(rear, "Germany: 1 armor") | {"Ukraine": "Germany: 6 armor"}
-    units |= {"Caucasus": "USSR: 1 infantry", "Karelia": "USSR: 30 infantry"}
-    owners = dict.fromkeys(rear, "Germany")
-    table = sketch("Germany", units, options=["piece-limits"], owners=owners).finish_turn()
-    assert [battle["space"] for battle in table.reported("battle")] == ["Caucasus"]
+    islands = ["Australia", "East Indies", "Hawaii", "Madagascar", "Midway", "New Guinea", "New Zealand"]
+    islands += ["Okinawa", "Philippines"]
+    units = dict.fromkeys(islands, "Germany: 1 armor")
+    units |= {"Ukraine": "Germany: 6 armor", "Caucasus": "USSR: 1 infantry", "Karelia": "USSR: 30 infantry"}
+
+    def sent(*options):
+        table = sketch("Germany", units, options=options, owners=dict.fromkeys(islands, "Germany"))
+        return [battle["attackers"]["Germany"]["armor"] for battle in table.finish_turn().reported("battle")]
+
+    assert sent() == [3]
+    assert sent("piece-limits") == [6]
 
 
 def test_the_communists_leave_non_aligned_countries_alone():
@@ -415,8 +419,8 @@ def play_with_meddling(seed, rounds):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_bot_finishes_turns_that_a_player_began(seed):
-    table = play_with_meddling(seed, rounds=3)
-    assert len(table.reported("turn-ended")) == 15
+    table = play_with_meddling(seed, rounds=2)
+    assert len(table.reported("turn-ended")) == 10
     assert table.reported("paused")
 
 

@@ -63,15 +63,19 @@ def _give_battle(survey: Survey, muster: Muster, target: str) -> None:
     needed = FOR_A_CAPITAL if target in play.book.capital.values() else WORTH_TRYING
     if odds(len(parties)) < needed:
         return
+    enough = len(parties)
     if on_land and lead <= PITCHED_BATTLE and not play.complex_in(target):
-        parties = parties[: bisect_left(range(len(parties)), SURE, key=odds)]
+        enough = bisect_left(range(enough), SURE, key=odds)
     elif not on_land:
-        parties = parties[: bisect_left(range(len(parties)), SURE, key=odds) + 1]
-    trial = draft.fork()
-    for order in (*orders_for(parties, target), *muster.bombarding(parties)):
-        trial.add(order)
-    if chance_against(play, _committed(trial.play, target), target) >= needed:
-        draft.adopt(trial)
+        enough = min(bisect_left(range(enough), SURE, key=odds) + 1, enough)
+    # A rule may forbid splitting a stack, and then everything goes.
+    for count in sorted({enough, len(parties)}):
+        trial = draft.fork()
+        for order in (*orders_for(parties[:count], target), *muster.bombarding(parties[:count])):
+            trial.add(order)
+        if chance_against(play, _committed(trial.play, target), target) >= needed:
+            draft.adopt(trial)
+            return
 
 
 def _committed(position: Position, target: str) -> list[Unit]:
