@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
@@ -51,6 +51,15 @@ def open_store(must_exist: bool = False) -> Iterator[tuple["Store", "DeskSetting
             fail(f"There is no database at {settings.db}. Check PBEM_DB, or start a game with pbem new.")
         with Store(settings.db) as store:
             yield store, settings
+
+
+def spare_databases(output: Path | None) -> None:
+    """One slip of the shell's completion must not cost a club its games."""
+    with suppress(OSError):
+        if output and output.is_file():
+            with output.open("rb") as file:
+                if file.read(16) == b"SQLite format 3\0":
+                    fail(f"{output} is the database. Choose another name.")
 
 
 def templates() -> Path | None:

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.cli.common import GameName, fail, open_store, open_table, print_page, start_log, templates
+from pbem.cli.common import (
+    GameName,
+    fail,
+    open_store,
+    open_table,
+    print_page,
+    spare_databases,
+    start_log,
+    templates,
+)
 
 if TYPE_CHECKING:
     from pbem.judge.table import Table
@@ -45,15 +54,13 @@ def export(
 ) -> None:
     """Write a game's public record, as JSON Lines."""
     from pbem.audit.export import export_lines
-    from pbem.settings import load_desk_settings
 
+    spare_databases(output)
     with open_table(name) as table:
         record = "".join(export_lines(table))
     if not output or str(output) == "-":
         typer.echo(record, nl=False)
         return
-    if output.exists() and output.samefile(load_desk_settings().db):
-        fail(f"{output} is the database. Choose another name.")
     try:
         output.write_bytes(record.encode())
     except OSError as error:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.common import AsJson, GameName, fail, open_table, print_page, templates
+from pbem.cli.common import AsJson, GameName, fail, open_table, print_page, spare_databases, templates
 
 
 def map(
@@ -18,6 +18,9 @@ def map(
     """Draw a game's position."""
     from pbem.reports.maps import NoSuchMap, asked_for
 
+    spare_databases(output)
+    if output.suffix.lower() not in ("", ".png"):
+        fail(f"A map is a PNG file: name it {output.with_suffix('.png')}.")
     with open_table(name) as table:
         try:
             output.write_bytes(asked_for(table, place).png)

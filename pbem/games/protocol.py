@@ -49,6 +49,7 @@ class Reading:
     said: tuple[str, ...] = ()  # under `Say:`, for everyone
     game: str = ""  # the name or number of the game, if a title gives one
     questions: tuple[Line, ...] = ()  # they ask the game something, and order nothing
+    tentative: bool = False  # it asks how its own orders would fare, and so is a dry run
 
 
 @dataclass(frozen=True, slots=True)

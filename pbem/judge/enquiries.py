@@ -17,6 +17,8 @@ def take(audience: Audience, requests: Requests, reading: Reading) -> Data:
         correspondents.set_text_only(audience.table.session, member.mailbox, wanted)
     places = list(dict.fromkeys(requests.maps))
     answers = [_answer(audience, question) for question in reading.questions[:MOST_OF_A_KIND]]
+    if reading.tentative:  # the dry run answers those that were about the orders
+        answers = [answer for answer in answers if not answer["problems"]]
     topics = [
         *requests.queries,
         *["replay"] * bool(requests.replays),

@@ -33,6 +33,7 @@ class Hearing(Audience):
         requests = find_requests(self._text, reading)
         if requests.text != "\n".join(self._text.splitlines()):
             reading = self._read(requests.text)
+        requests.check |= reading.tentative
         self.chat = [line.text for line in reading.chat]
         queried = [*self._stray_orders(requests.text, set_apart), *self._other_game(reading)]
         asks = enquiries.take(self, requests, reading)

@@ -18,7 +18,16 @@ _WORDS = Names(
         "rules": ["options"],
         "orders": ["standing orders"],
         "export": ["export game", "export record"],
-        "luck": ["luck report", "dice luck", "dice stats", "dice statistics"],
+        "luck": [
+            "luck report",
+            "dice luck",
+            "dice stats",
+            "dice statistics",
+            "luck stats",
+            "how is luck",
+            "how is my luck",
+            "how's my luck",
+        ],
         "text only": ["plain text", "plain text only", "no html", "html off"],
         "html": ["html on", "html again", "text and html"],
         "confirm": ["confirmed", "confirm orders", "confirm these orders"],
@@ -38,9 +47,13 @@ _REPLAY = re.compile(
     re.IGNORECASE,
 )
 _MAP = re.compile(
-    rf"{_LEAD}(?:(?:show|send|me|the|a)\s+){{0,3}}maps?\b[\s:]*(?:(?:of|for|around)\s+)?"
-    r"((?:[\w'-]++\.? ?){0,4}?)(?:,? ?please)?[\s.!?*]*",
+    rf"{_LEAD}(?:(?:can|could|may|i|have|get|see|show|send|me|the|a)\s+){{0,5}}maps?\b[\s:]*"
+    r"(?:(?:of|for|around)\s+)?([\w'&,. -]*?)(?:[\s,]*\b(?:please|pls|thanks|thank you))?[\s.!?*]*",
     re.IGNORECASE,
+)
+_MOST_MAP = 60  # characters; a longer line is prose
+_PROSE = re.compile(
+    r"\b(?:is|was|are|looks?|seems?|shows?|says?|attached|has|it|i|you|we|me)\b", re.IGNORECASE
 )
 _MOTION = re.compile(
     rf"{_LEAD}(?:(ruling|propose|proposal)[\s*_]{{0,4}}(?::|$|(?=add|remove|move|set|give|roll))[\s*_]*"
@@ -116,8 +129,8 @@ def _without_request(found: Requests, line: Line) -> str:
         found.check = True
     elif replay := _REPLAY.fullmatch(typed[:200]):
         found.replays.append(replay[1].strip())
-    elif wanted := _MAP.fullmatch(typed[:60]) if len(typed.strip()) <= 60 else None:
-        found.maps.append(wanted[1].strip())
+    elif places := _places_to_map(typed.strip()):
+        found.maps += places
     elif meant and meant[0] in ("text only", "html"):
         found.text_only = meant[0] == "text only"
     elif meant and meant[0] in QUERIES:
@@ -127,6 +140,13 @@ def _without_request(found: Requests, line: Line) -> str:
     else:
         return typed
     return ""
+
+
+def _places_to_map(typed: str) -> list[str]:
+    wanted = _MAP.fullmatch(typed) if len(typed) <= _MOST_MAP else None
+    if not wanted or _PROSE.search(wanted[1]):
+        return []
+    return [place.strip() for place in re.split(r",|&|\band\b", wanted[1]) if place.strip()] or [""]
 
 
 def _answers(words: str) -> tuple[str, ...]:

@@ -68,6 +68,10 @@ def of_the_step(table: Table) -> list[Picture]:
     return of_the_turn(table) if recap(table).get("fighting") else _world(table)
 
 
+def _file(place: str) -> str:
+    return f"{'-'.join(place.lower().split())}.png"
+
+
 def asked_for(table: Table, place: str) -> Picture:
     """A region, a space's surroundings or, with no place, the world. Raises NoSuchMap."""
     if not (chart := _chart(table)):
@@ -79,8 +83,8 @@ def asked_for(table: Table, place: str) -> Picture:
     if region == "World":
         return _world(table)[0]
     if region:
-        return Picture(f"{region.lower()}.png", chart.region(region), f"Map of {region}")
+        return Picture(_file(region), chart.region(region), f"Map of {region}")
     if spaces := table.game.spaces_called(place):
-        return Picture(f"{spaces[0].lower()}.png", chart.around(spaces), f"Map of {spaces[0]}")
+        return Picture(_file(spaces[0]), chart.around(spaces), f"Map of {spaces[0]}")
     choice = f"Name a territory, a sea zone, or {listed(chart.regions, 'or')}."
     raise NoSuchMap(f'There is no map of "{place}". {regions.hint(place, "")} {choice}'.replace("  ", " "))

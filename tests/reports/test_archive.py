@@ -81,14 +81,15 @@ def test_a_reader_steps_through_every_turn_with_its_map_orders_dice_and_rulings(
         pages.append(
             (browser.value("document.title"), browser.value("document.querySelector('main').innerText"))
         )
-    titles = ["The opening", *(f"Round 1: {power}" for power in ("USSR", "Germany", "UK", "Germany", "UK"))]
+    titles = ["The opening", *(f"Round 1: {power}" for power in ("USSR", "Germany", "UK"))]
     assert [title for title, _ in pages] == [f"g1: {title}" for title in titles]
-    _, ussr, undone, ruling, again, _ = (text for _, text in pages)
+    _, ussr, germany, _ = (text for _, text in pages)
     assert re.search("3 infantry, 1 armor from Karelia to Ukraine.*Roll 1, research.*[⚀-⚅]", ussr, re.DOTALL)
     assert WORDS in ussr
-    assert ("2 bombers" in undone, "took back all of this turn" in undone) == (True, True)
-    assert "Reason: sent too <i>early</i>" in ruling
-    assert ("Germany buys 3 armor" in again, "overruled" in again) == (True, False)
+    assert re.search(
+        "overruled this step.*2 bombers.*Reason: sent too <i>early</i>.*3 armor", germany, re.DOTALL
+    )
+    assert ("Germany buys 3 armor" in germany, "Germany buys 2 bombers" in germany) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -128,3 +129,22 @@ def test_writing_again_replaces_an_archive_but_never_somebody_elses_page(club, t
     (tmp_path / "index.html").write_text("mine")
     assert pbem("archive", "g1", "-o", ".")[0] == pbem("archive", "g1", "-o", "index.html")[0] == 1
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_a_turn_that_a_changed_die_plays_again_stays_on_its_own_page(club, tmp_path, monkeypatch, load_dice):
+    load_dice(attacker=6, defender=6)
+    club.new()
+    club.reply(USSR, "Research: 1 die\nEnd turn")
+    club.reply(UK, "Dispute roll 1: too lucky")
+    club.rule("Set roll 1 die 1 to 1")
+    club.new("g2")
+    pbem = commands_in(tmp_path, monkeypatch)
+    assert pbem("archive", "g1", "-o", "site")[0] == 0
+    assert pbem("archive", "g2", "-o", "site")[0] == 1
+    first, disputed, again = ((tmp_path / f"site/turn-00{n}.html").read_text() for n in (1, 2, 3))
+    assert ("took back all" in first, "overruled this" in disputed, "too lucky" in disputed) == (
+        True,
+        False,
+        True,
+    )
+    assert ("<title>g1: Round 1: USSR" in again, "finds nothing" in again) == (True, True)

@@ -95,6 +95,8 @@ def test_voyages_raids_retreats_and_battles_to_come_are_marked(club, load_dice):
     [
         ("Map Europe", "europe.png"),
         ("map", "world.png"),
+        ("Can I have a map?", "world.png"),
+        ("Map Europe and Asia, thanks!", "europe.png asia.png"),
         ("Please send me a map of the Pacific.", "pacific.png"),
         ("MAP: ukr", "ukraine.png"),
         ("map North Sea please", "north-sea.png"),
@@ -102,7 +104,9 @@ def test_voyages_raids_retreats_and_battles_to_come_are_marked(club, load_dice):
 )
 def test_a_map_can_be_asked_for(club, asking, file):
     club.new(**ALONE)
-    assert list(pictures_of(club.reply(USSR, asking)[USSR])) == [file]
+    answer = club.reply(USSR, asking)[USSR]
+    assert list(pictures_of(answer)) == file.split()
+    assert f"as {file.split()[0]}" in words_of(answer)
     assert len(club.journal()) == 1
 
 
@@ -168,3 +172,6 @@ def test_the_command_writes_the_map_or_says_why_not(club, tmp_path, monkeypatch)
         1,
         "pbem: Cannot write no/map.png: No such file or directory.",
     )
+    assert pbem("map", "g1", "-o", "map.jpg") == (1, "pbem: A map is a PNG file: name it map.png.")
+    assert "club.db is the database" in pbem("map", "g1", "-o", "club.db")[1]
+    assert club.show()["turn"] == "USSR"

@@ -173,3 +173,27 @@ def test_a_question_beside_orders_does_not_hold_them_up(club):
     assert club.show()["cash"]["USSR"] == 0
     (answer,) = (words_of(mail) for mail in club.collect_all() if "Odds" in mail["Subject"])
     assert "I answer up to 5 questions of a kind in one mail." in answer
+
+
+@pytest.mark.parametrize(
+    "asking",
+    [
+        "Odds",
+        "What are the odds?",
+        "Odds Ukraine:",
+        "Odds for this attack:",
+        "What are the odds if I do this?",
+    ],
+)
+def test_asking_the_odds_of_a_mails_own_attack_is_a_check(club, asking):
+    club.new(options=["never-ask"])
+    answer = club.reply(USSR, f"{asking}\n{ATTACK}")[USSR]
+    assert ("Chance to take Ukraine" in words_of(answer), club.rolls()) == (True, [])
+    club.reply(USSR, "Confirm")
+    assert club.rolls()
+
+
+def test_chat_about_odds_and_maps_holds_up_no_attack_and_brings_no_second_mail(club):
+    club.new()
+    letters = club.reply(USSR, f"Odds are I lose this one!\nMap looks bad for me\n{ATTACK}")
+    assert "Battle for Ukraine" in words_of(letters[USSR])

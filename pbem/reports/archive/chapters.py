@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pbem.games.protocol import Data
 from pbem.judge.table import Table
 from pbem.record import Step
 
@@ -35,12 +36,17 @@ class Chapter:
 def chapters(table: Table) -> Iterator[Chapter]:
     """In the order of the journal, so a turn that was rolled back and played again has two."""
     game, last = table.game, table.step.step
-    overruled = frozenset(range(last)) - {step.step for step in table.timeline(table.step)}
-    number, begun, steps = 0, game.load(table.at(0).state), list[Step]()
-    for step in map(table.at, range(last + 1)):
-        steps.append(step)
-        state = game.load(step.state)
-        if step.step in (0, last) or game.turn_number(state) != game.turn_number(begun):
-            summary = game.summary(begun)
-            yield Chapter(number, summary["round"], summary["turn"] or "", steps, overruled)
-            number, begun, steps = number + 1, state, []
+    every = [table.at(number) for number in range(last + 1)]
+    standing = {step.step for step in table.timeline(table.step)}
+    overruled = frozenset(step.step for step in every if step.step not in standing and step.acts)
+    groups: list[tuple[Data, list[Step]]] = []
+    turn = None
+    for step in every:
+        # A ruling that goes back belongs to the turn that it goes back to.
+        before = game.load(table.at(step.base).state)
+        if (this := game.turn_number(before) if step.step else 0) != turn:
+            groups.append((game.summary(before), []))
+        groups[-1][1].append(step)
+        turn = this
+    for number, (summary, steps) in enumerate(groups):
+        yield Chapter(number, summary["round"], summary["turn"] or "", steps, overruled)

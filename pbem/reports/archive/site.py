@@ -33,15 +33,16 @@ def write_archive(table: Table, folder: Path, overrides: Path | None = None) -> 
     """Replaces an earlier archive there. Raises ForeignFolder and OSError."""
     folder.mkdir(parents=True, exist_ok=True)
     earlier = [path for path in folder.iterdir() if path.name == INDEX or _OURS.fullmatch(path.name)]
-    if earlier and not (folder / _MARK).exists():
+    mark, name = folder / _MARK, table.row.name.encode()
+    if earlier and not (mark.exists() and mark.read_bytes() == name):
         raise ForeignFolder(
-            f"{min(earlier)} is not part of an archive, and would be lost. Name another folder."
+            f"{min(earlier)} is not part of this game's archive, and would be lost. Name another folder."
         )
-    (folder / _MARK).touch()
+    mark.write_bytes(name)
     written = set()
-    for name, content in _files(table, overrides):
-        (folder / name).write_bytes(content)
-        written.add(name)
+    for file, content in _files(table, overrides):
+        (folder / file).write_bytes(content)
+        written.add(file)
     for path in earlier:
         if path.name not in written:
             path.unlink()
@@ -51,6 +52,7 @@ def write_archive(table: Table, folder: Path, overrides: Path | None = None) -> 
 def _files(table: Table, overrides: Path | None) -> Iterator[tuple[str, bytes]]:
     book = list(chapters(table))
     around = {"game": table.row.name, "chapters": book, "plot": plot}
+    standing = {step.step for step in table.timeline(table.step)}
     history, pictures = [], list[Picture]()
     for chapter in book:
         last = table.as_at(chapter.steps[-1].step)
@@ -61,7 +63,7 @@ def _files(table: Table, overrides: Path | None) -> Iterator[tuple[str, bytes]]:
             f"{chapter.file}.html",
             with_templates(overrides, partial(_html, parts, around | {"chapter": chapter})),
         )
-        if last.step.step not in chapter.overruled:
+        if last.step.step in standing:
             history.append(seen_by(last, [])["view"])
     front = seen_by(table, []) | {
         "pictures": pictures[:1],

@@ -49,7 +49,11 @@ class Mail:
                 chat += [Line(heard.line.number, f"... {aside}") for aside in heard.context.asides]
         game = self.heard[-1].context.game if self.heard else ""
         chat.sort(key=lambda line: line.number)
-        return Reading(orders, problems, tuple(chat), tuple(self.speech), game, tuple(self.questions))
+        asks = self.questions or any(line.text.endswith(("?", ":")) for line in self.remarks)
+        tentative = bool(asks) and any(each.form.phase == "combat" for each, _ in spoken)
+        return Reading(
+            orders, problems, tuple(chat), tuple(self.speech), game, tuple(self.questions), tentative
+        )
 
 
 def _is_only_a_heading(form: forms.Form) -> bool:
