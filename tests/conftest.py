@@ -1,5 +1,8 @@
 import os
+import random
+from collections import Counter
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -28,6 +31,21 @@ def make_servers(request):
     kind = DovecotServers if request.param == "dovecot" else EmbeddedServers
     with ExitStack() as stack:
         yield lambda *args, **options: stack.enter_context(kind(*args, **options))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def seeded_games():
+    """A game's seed hangs on the test that founds it, so its dice are the same in every run."""
+    drawn = Counter()
+
+    def token_bytes(count):
+        test = os.environ.get("PYTEST_CURRENT_TEST", "")
+        drawn[test] += 1
+        return random.Random(f"{test} {drawn[test]}").randbytes(count)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pbem.judge.founding.secrets", SimpleNamespace(token_bytes=token_bytes))
+        yield
 
 
 @pytest.fixture

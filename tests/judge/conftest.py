@@ -3,12 +3,14 @@ from contextlib import closing
 import pytest
 
 from pbem.audit.verify import verify
+from tests.audit.games import fix_seed
 from tests.club import Club
 
 
 @pytest.fixture(scope="session")
 def founded(tmp_path_factory):
-    with closing(Club(tmp_path_factory.mktemp("founded"))) as club:
+    with pytest.MonkeyPatch.context() as patch, closing(Club(tmp_path_factory.mktemp("founded"))) as club:
+        fix_seed(patch)
         club.new()
     yield club.settings.db.read_bytes(), club.sent
     club.close()
