@@ -203,7 +203,7 @@ FORCES = """\
 Add 2 USSR battleships to Black Sea
 Add 9 USSR bombers to Caucasus
 Add 5 Germany destroyers to Baltic Sea
-Add 27 USSR infantry to Karelia
+Add 47 USSR infantry to Karelia
 Add 30 Germany infantry to Finland-Norway
 Add 1 Germany complex to Eastern Europe
 Give Sweden to Germany
@@ -214,7 +214,7 @@ Combat:
 bombard Ukraine with 2 battleships from Black Sea
 raid Eastern Europe with 9 bombers from Caucasus via Ukraine
 1 fighter from Russia to Baltic Sea via Karelia
-30 infantry from Karelia to Finland-Norway
+50 infantry from Karelia to Finland-Norway
 Battle Finland-Norway: ask me
 """
 DEFENCE = """\
