@@ -80,6 +80,7 @@ class Club:
         self.now = datetime(2030, 1, 1, tzinfo=UTC)
         self.sent = []
         if not self.settings.db.exists():
+            folder.mkdir(parents=True, exist_ok=True)
             self.settings.db.write_bytes(_empty_database())
         self.open()
 
