@@ -60,8 +60,7 @@ def answer_check(audience: Audience, requests: Requests, queried: list[Problem])
 
 def _orders(audience: Audience, text: str) -> tuple[Data, tuple[Problem, ...]]:
     table, seats = audience.table, audience.voice.seats
-    held = [order for order in table.held_orders() if order.seat in seats]
-    preview = table.game.preview(text, table.state, seats or table.game.seats, held)
+    preview = table.game.preview(text, table.state, seats or table.game.seats, table.held_by(seats))
     orders = preview.reading.orders
     found = {
         "text": text.strip("\n"),

@@ -41,9 +41,8 @@ def take(audience: Audience, requests: Requests, reading: Reading) -> Data:
 
 def _answer(audience: Audience, question: Line) -> Data:
     table, seats = audience.table, audience.voice.seats
-    own = [order for order in table.held_orders() if order.seat in seats]
     try:
-        answer = table.game.answer(table.state, question.text, seats, own)
+        answer = table.game.answer(table.state, question.text, seats, table.held_by(seats))
     except Refused as refusal:
         problems = [
             problem_data(problem.on(question)) | {"line": question.number} for problem in refusal.problems

@@ -78,6 +78,10 @@ class Table(History):
     def held_orders(self) -> tuple[Order, ...]:
         return self.orders(self.step.held)
 
+    def held_by(self, seats: Sequence[str]) -> list[Order]:
+        """All of the secret orders that somebody with those seats may see."""
+        return [order for order in self.held_orders() if order.seat in seats]
+
     def open_since(self, step: int) -> frozenset[str]:
         """The decisions that are open now and already were in the mail of that step."""
         return frozenset(

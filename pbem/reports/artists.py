@@ -10,7 +10,7 @@ from types import ModuleType
 @cache
 def artist_of(kind: str) -> ModuleType | None:
     name = f"{__package__}.{kind}"
-    return import_module(name) if (spec := find_spec(name)) and spec.origin else None
+    return import_module(name) if find_spec(name) else None
 
 
 def colours(kind: str, powers: Sequence[str]) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """What templates know of a step. Its public part is worked out once, however many are told of it."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypeVar
 
 from pbem.games.protocol import Data, Event
 from pbem.judge.changes import changes
@@ -11,21 +11,20 @@ from pbem.judge.table import Table
 from pbem.reports.artists import colours
 
 T = TypeVar("T")
-More = TypeVarTuple("More")
 
 _REMEMBERED = 8  # a step's letters are sent one after another
 
 
-def once_a_step(work: Callable[[Table, *More], T]) -> Callable[[Table, *More], T]:
+def once_a_step(work: Callable[[Table], T]) -> Callable[[Table], T]:
     """An entry's hash covers the whole game up to it, so nothing that is kept under it can go stale."""
-    kept: dict[Hashable, T] = {}
+    kept: dict[str, T] = {}
 
     @wraps(work)
-    def remembering(table: Table, *more: *More) -> T:
-        key = (table.entry.hash, more)
+    def remembering(table: Table) -> T:
+        key = table.entry.hash
         if key in kept:
             return kept[key]
-        kept[key] = result = work(table, *more)
+        kept[key] = result = work(table)
         for old in list(kept)[:-_REMEMBERED]:
             kept.pop(old, None)
         return result
@@ -36,10 +35,10 @@ def once_a_step(work: Callable[[Table, *More], T]) -> Callable[[Table, *More], T
 @once_a_step
 def _public(table: Table) -> dict[str, Any]:
     game = table.game
-    step, summary, view = table.step, table.summary(), table.game.view(table.state)
+    step, summary, view = table.step, table.summary(), game.view(table.state)
     return {
         "game": table.row.name,
-        "kind": table.game.kind,
+        "kind": game.kind,
         "step": step,
         "status": table.status,
         "summary": summary,

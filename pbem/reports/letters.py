@@ -110,8 +110,7 @@ class _Draft:
             "maps": [_map(table, place) for place in details.get("maps", ())],
         }
         if "orders" in self.queries:
-            own = [order for order in table.held_orders() if order.seat in member.seats]
-            context["secret_orders"] = table.game.write(own)
+            context["secret_orders"] = table.game.write(table.held_by(member.seats))
         if "luck" in self.queries:
             context["luck"] = luck(table, table.step)
         if template == "opening" or "help" in self.queries:
