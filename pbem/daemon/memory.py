@@ -16,7 +16,7 @@ def _tell_glibc(function: str, *arguments: int) -> None:
 
 
 def settle_in() -> None:
-    """Once, when all is imported. Left to itself, glibc keeps the room of every map that has been drawn."""
+    """Once, at the start. Left to itself, glibc keeps the room of every map that has been drawn."""
     _tell_glibc("mallopt", _M_MMAP_THRESHOLD, _OWN_MAPPING)
     _tell_glibc("mallopt", _M_ARENA_MAX, 1)
     gc.collect()

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from pbem.reports.axis_allies.drawing import NO_SPACE, Drawing, Path, Plane
-from pbem.reports.axis_allies.palette import recoloured, shades
+from pbem.reports.axis_allies.palette import shades
+from pbem.reports.axis_allies.runs import Runs
 from pbem.reports.axis_allies.views import View
 
 CELL = 3
@@ -21,36 +22,38 @@ _BAND = 320  # rows
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    spaces: Plane
+    spaces: Runs
     # The space of each square of CELL pixels, or none if a line runs through it.
     cells: Plane
     # As `spaces`, but with SHALLOW for the water along the coasts.
-    base: bytearray
+    base: Runs
     lines: tuple[NDArray[np.int32], Plane]
 
-    def painted(self, paints: list[int]) -> Plane:
+    def painted(self, paints: Plane) -> Plane:
         """The board with each space, by its number, in the given paint."""
-        pixels = recoloured(self.base, bytes(paints), self.spaces.shape[1])
+        pixels = self.base.pixels(table=paints)
         where, ink = self.lines
         pixels.ravel()[where] += ink
         return pixels
 
-    def repaint(self, canvas: Plane, paints: list[int], box: tuple[int, int, int, int]) -> None:
+    def repaint(self, canvas: Plane, paints: Plane, box: tuple[int, int, int, int]) -> None:
         """Wipes all that has been drawn in the box, which has no line of the board's in it."""
         left, top, right, bottom = box
-        window = np.s_[top:bottom, left:right]
-        base = np.frombuffer(self.base, np.uint8).reshape(self.spaces.shape)
-        canvas[window] = np.frombuffer(bytes(paints), np.uint8).take(base[window])
+        canvas[top:bottom, left:right] = self.base.pixels(box, paints)
 
     @cached_property
     def contacts(self) -> tuple[NDArray[np.int32], NDArray[np.uint16]]:
         """Each pixel on a border, and the two spaces there as 256 * lower + higher."""
-        flat, width = self.spaces.ravel(), self.spaces.shape[1]
-        across, down = (np.flatnonzero(flat[step:] != flat[:-step]) for step in (1, width))
-        across = across[across % width < width - 1]
-        where, beside = np.concatenate([across, down]), np.concatenate([across + 1, down + width])
-        one, other = flat[where].astype(np.uint16), flat[beside].astype(np.uint16)
-        return where.astype(np.int32), np.uint16(256) * np.minimum(one, other) + np.maximum(one, other)
+        places, pairs, width = [], [], self.spaces.width
+        for row in range(0, self.spaces.height, _BAND):
+            flat = self.spaces.pixels((0, row, width, row + _BAND + 1)).ravel()
+            across, down = (np.flatnonzero(flat[step:] != flat[:-step]) for step in (1, width))
+            across = across[across % width < width - 1]
+            where, beside = np.concatenate([across, down]), np.concatenate([across + 1, down + width])
+            one, other = flat[where].astype(np.uint16), flat[beside].astype(np.uint16)
+            places.append((where + row * width).astype(np.int32))
+            pairs.append(np.uint16(256) * np.minimum(one, other) + np.maximum(one, other))
+        return np.concatenate(places), np.concatenate(pairs)
 
 
 def _flat(path: Path) -> list[float]:
@@ -59,7 +62,7 @@ def _flat(path: Path) -> list[float]:
 
 
 def ground(drawing: Drawing, view: View) -> Ground:
-    """Only the world's is kept. Each takes megabytes, and no two close-ups are quite alike."""
+    """Only the world's is kept: no two close-ups are quite alike."""
     return (_kept if view.whole else _drawn)(drawing, view)
 
 
@@ -100,7 +103,13 @@ def _ink(drawing: Drawing, view: View) -> tuple[NDArray[np.int32], Plane]:
     return np.concatenate(places), np.concatenate(inks)
 
 
-def _numbers(drawing: Drawing, view: View) -> Plane:
+def _bands(image: Image.Image) -> Iterator[Plane]:
+    """Handing all of an image to numpy at once would make two copies of it."""
+    for row in range(0, image.height, _BAND):
+        yield np.asarray(image.crop((0, row, image.width, min(row + _BAND, image.height))))
+
+
+def _spaces(drawing: Drawing, view: View) -> Runs:
     fill = ImageDraw.Draw(spaces := Image.new("L", (view.width, view.height), NO_SPACE))
     for name, ring in drawing.outlines:
         for path in view.laps(ring, drawing):
@@ -108,32 +117,29 @@ def _numbers(drawing: Drawing, view: View) -> Plane:
     for stud in drawing.studs:
         for path in view.laps(np.array([stud]), drawing):
             fill.circle(_flat(path), STUD * view.scale, NO_SPACE)
-    return np.asarray(spaces)
+    return Runs(_bands(spaces))
 
 
-def _with_shallows(numbers: Plane, drawing: Drawing, view: View) -> bytearray:
+def _with_shallows(spaces: Runs, drawing: Drawing, view: View) -> Iterator[Plane]:
     wash = ImageDraw.Draw(shallows := Image.new("L", (view.width, view.height)))
     for ring in drawing.shallows:
         for path in view.laps(ring, drawing):
             wash.polygon(_flat(path), SHALLOW)
-    wet = {number for name, number in drawing.numbers.items() if name not in drawing.land}
-    water = recoloured(bytearray(numbers), bytes(SHALLOW * (n in wet) for n in range(256)), view.width)
-    water &= np.asarray(shallows)
-    water |= numbers
-    return bytearray(water)
+    wet = np.zeros(256, dtype=np.uint8)
+    wet[[number for name, number in drawing.numbers.items() if name not in drawing.land]] = SHALLOW
+    for n, band in enumerate(_bands(shallows)):
+        box = (0, n * _BAND, view.width, (n + 1) * _BAND)
+        yield spaces.pixels(box) | spaces.pixels(box, wet) & band
 
 
 def _drawn(drawing: Drawing, view: View) -> Ground:
     lines = _ink(drawing, view)
-    numbers, rows, columns = _numbers(drawing, view), view.height // CELL, view.width // CELL
-    cells = numbers[1::CELL, 1::CELL][:rows, :columns].copy()
+    spaces, rows, columns = _spaces(drawing, view), view.height // CELL, view.width // CELL
+    cells = spaces.pixels()[1::CELL, 1::CELL][:rows, :columns].copy()
     y, x = np.divmod(lines[0], view.width)
     cells[np.minimum(y // CELL, rows - 1), np.minimum(x // CELL, columns - 1)] = NO_SPACE
-    if not view.whole:
-        return Ground(numbers, cells, _with_shallows(numbers, drawing, view), lines)
     # On the world picture the shallows would cost a tenth of the file.
-    base = bytearray(numbers)
-    return Ground(np.frombuffer(base, np.uint8).reshape(numbers.shape), cells, base, lines)
+    return Ground(spaces, cells, spaces if view.whole else Runs(_with_shallows(spaces, drawing, view)), lines)
 
 
 _kept = lru_cache(maxsize=1)(_drawn)

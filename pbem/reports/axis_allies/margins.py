@@ -32,8 +32,8 @@ def wrap(canvas: Plane, ground: Ground, drawing: Drawing) -> None:
     for left, turns in ((0, 1), (canvas.shape[1] - OVERLAP, -1)):
         strip = canvas[:, left : left + OVERLAP]
         strip[strip == SEA] = FAR_SEA
-        top = 0
-        for number, run in groupby(ground.spaces[:, left + (4 if turns == 1 else OVERLAP - 4)].tolist()):
+        top, x = 0, left + (4 if turns == 1 else OVERLAP - 4)
+        for number, run in groupby(ground.spaces.pixels((x, 0, x + 1, len(canvas))).ravel().tolist()):
             height = len(list(run))
             if number and height > 40:
                 words = counters.name(f"to {names[number]}", 1, 1)

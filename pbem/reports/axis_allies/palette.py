@@ -36,13 +36,10 @@ _RAMPS = [
 _TO_SHADE = bytes(round(level * FULL / 255) for level in range(256))
 
 
-def recoloured(data: bytearray, table: bytes, width: int) -> Plane:
-    """Each byte through the table. `translate` is several times quicker at this than numpy or Pillow."""
-    return np.frombuffer(data.translate(table), dtype=np.uint8).reshape(-1, width)
-
-
 def shades(coverage: Image.Image) -> Plane:
-    return recoloured(bytearray(coverage.tobytes()), _TO_SHADE, coverage.width)
+    """`translate` is several times quicker at this than numpy or Pillow."""
+    levels = bytearray(coverage.tobytes()).translate(_TO_SHADE)
+    return np.frombuffer(levels, dtype=np.uint8).reshape(-1, coverage.width)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Puts one picture together."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from pbem.reports.axis_allies.views import OVERLAP, View
 @dataclass(frozen=True)
 class Picture:
     bands: list[Plane]  # from the top: the caption, the board, and what is set below it
-    spaces: Plane
+    ground: Ground
     placed: list[Placed]
     links: list[crossings.Link]
     view: View
@@ -26,6 +27,11 @@ class Picture:
     @property
     def pixels(self) -> Plane:
         return np.concatenate(self.bands)
+
+    @cached_property
+    def spaces(self) -> Plane:
+        """The number of the space that each pixel of the board is in."""
+        return self.ground.spaces.pixels()
 
     @property
     def top(self) -> int:
@@ -39,8 +45,8 @@ class Picture:
         return png.encode(self.bands, palette(coarse=False))
 
 
-def _paints(drawing: Drawing, board: Board, scene: Scene) -> list[int]:
-    paints = [ICE] * 256
+def _paints(drawing: Drawing, board: Board, scene: Scene) -> Plane:
+    paints = np.full(256, ICE, dtype=np.uint8)
     paints[SHALLOW] = SHALLOWS
     for space, number in drawing.numbers.items():
         if space not in drawing.land:
@@ -61,7 +67,7 @@ def _listing(listed: list[labels.Label], view: View) -> tuple[Plane, list[Placed
     return band, [Placed(label.space, piece, x, view.height + y) for label, piece, (x, y) in rows]
 
 
-def _stamp(everything: list[Placed], canvas: Plane, bare: Ground, paints: list[int], view: View) -> None:
+def _stamp(everything: list[Placed], canvas: Plane, bare: Ground, paints: Plane, view: View) -> None:
     for placed in everything:
         if placed.pin:
             sprite, x, y = strokes.leader(placed.pin, placed.nearest(placed.pin), view.size)
@@ -99,4 +105,4 @@ def draw(drawing: Drawing, board: Board, scene: Scene, view: View) -> Picture:
     placed = layout.placed + below
     units = [says for each in placed for _, says, _, _ in each.leaves if isinstance(says, Units)]
     bands.append(margins.key(board, scene, set(shown), units, view))
-    return Picture(bands, bare.spaces, placed, links, view)
+    return Picture(bands, bare, placed, links, view)
