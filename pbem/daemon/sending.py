@@ -50,7 +50,6 @@ class Courier:
                     for letter, mail in self._write(letters[start : start + _TOGETHER]):
                         if self.stopping() or not self._send(sender, letter, mail):
                             return
-                    give_back()
 
     def warm_up(self) -> None:
         """Writes the latest report again, for nobody: a process takes a second longer over its first."""
@@ -87,6 +86,7 @@ class Courier:
                     raise
                 except Exception:  # a broken template: the step stands, and its letters wait
                     broken.append((draft.letter, traceback.format_exc()))
+                give_back()  # or one step's maps are drawn on top of the litter of the last's
         for letter, trace in broken:
             self._failed(
                 letter.id, f"The {letter.template} for {letter.recipient} could not be written.", trace=trace

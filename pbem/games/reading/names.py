@@ -34,11 +34,11 @@ class Names:
         self._by_start: dict[str, list[tuple[tuple[str, ...], str]]] = {}
         for name, others in aliases.items():
             for words in filter(None, dict.fromkeys(_words(spelling) for spelling in (name, *others))):
-                key = "".join(words)
+                key, entry = "".join(words), (words, name)
                 self._meanings[key] = tuple(dict.fromkeys((*self._meanings.get(key, ()), name)))
-                self._by_letter.setdefault(key[0], []).append((words, name))
+                self._by_letter.setdefault(key[0], []).append(entry)
                 for length in range(1, len(words[0]) + 1):
-                    self._by_start.setdefault(words[0][:length], []).append((words, name))
+                    self._by_start.setdefault(words[0][:length], []).append(entry)
         # A full name is never in doubt, whatever else has it as an alias.
         self._meanings |= {"".join(_words(name)): (name,) for name in aliases}
         self._beginnings = {key[:n] for key in self._meanings for n in range(1, len(key) + 1)}
@@ -94,5 +94,5 @@ class Names:
 
 @lru_cache(maxsize=8)
 def shared_names(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> Names:
-    """A board's names take half a megabyte, and most of a club's games have the same."""
+    """A board's names are large, and most of a club's games have the same."""
     return Names(dict(aliases))

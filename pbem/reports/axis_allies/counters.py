@@ -21,7 +21,7 @@ def _corners(radius: int, paint: int) -> Plane:
     return sketch.sprite().pixels
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def plaque(width: int, height: int, radius: int, paint: int) -> Sprite:
     """A small one with its middle row and column stretched, which is much quicker than drawing each size."""
     radius = min(radius, (height - 3) // 2, (width - 3) // 2)

@@ -99,7 +99,7 @@ def _counters(stack: Stack, size: float) -> list[Piece]:
     ]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _rows(stack: Stack, most: int, size: float) -> list[Piece]:
     pieces = _counters(stack, size)
     columns = ceil(len(pieces) / ceil(len(pieces) / most))
