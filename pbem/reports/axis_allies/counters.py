@@ -85,7 +85,7 @@ def badge(livery: Livery | None, value: int, capital: bool, size: float) -> Spri
     return Sprite(pixels)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def name(text: str, lines: int, size: float, wet: bool = False) -> Sprite:
     """Broken into that many lines, or as many as it has words, as evenly as may be."""
     words = text.replace("-", "- ").split()

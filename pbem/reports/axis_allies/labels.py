@@ -66,7 +66,7 @@ def label(space: str, board: Board, scene: Scene) -> Label:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _heading(
     space: str, badge: Sprite | None, capital: bool, wet: bool, lines: int, tall: bool, size: float
 ) -> Piece:

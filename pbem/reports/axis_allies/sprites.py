@@ -90,7 +90,7 @@ def shortened(text: str, pixels: float, width: float) -> str:
     return text
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def lettering(text: str, pixels: float, shade: int = FULL) -> Sprite:
     image = Image.new("L", (ceil(_font(round(pixels)).getlength(text)) + 1, round(pixels * 1.1)))
     ImageDraw.Draw(image).text(
