@@ -26,7 +26,7 @@ class Home(NamedTuple):
     crossed: int
 
 
-@lru_cache(maxsize=384)
+@lru_cache(maxsize=320)
 def settle(label: Label, home: Home, sizes: tuple[float, ...]) -> list[Placed]:
     """Nothing if it does not fit. Most spaces are the same from step to step, hence the cache."""
     return next(filter(None, _tries(label, home, sizes)), [])

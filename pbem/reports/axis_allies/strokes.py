@@ -1,5 +1,6 @@
 """Arrows, connectors and cards' lines, as sprites with their places."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil, floor
 
@@ -10,16 +11,39 @@ from pbem.reports.axis_allies.palette import PAPER
 from pbem.reports.axis_allies.sprites import Sketch, Sprite
 
 Stroke = tuple[Sprite, int, int]
+_BAND = 96  # rows
 
 
 def _points(path: Path) -> list[Point]:
     return [(x, y) for x, y in path.tolist()]
 
 
-def _sheet(path: Path, margin: float) -> tuple[Sketch, Path, int, int]:
+def _frame(path: Path, margin: float) -> tuple[int, int, int, int]:
+    """Left, top, width and height."""
     left, top = (floor(n - margin) for n in path.min(axis=0))
     width, height = (ceil(n + margin) for n in path.max(axis=0) - (left, top))
-    return Sketch(width, height, fine=3 if width * height < 6000 else 2), path - (left, top), left, top
+    return left, top, width, height
+
+
+def _fineness(width: int, height: int) -> int:
+    return 3 if width * height < 6000 else 2
+
+
+def _sheet(path: Path, margin: float) -> tuple[Sketch, Path, int, int]:
+    left, top, width, height = _frame(path, margin)
+    return Sketch(width, height, fine=_fineness(width, height)), path - (left, top), left, top
+
+
+def _filled(outline: Path, paint: int, edge: float) -> Iterator[Stroke]:
+    """A band at a time: an arrow across a close-up would take 6 MB at once."""
+    left, top, width, height = _frame(outline, edge + 1)
+    fine = _fineness(width, height)
+    for row in range(0, height, _BAND):
+        sketch = Sketch(width, min(_BAND, height - row), fine=fine)
+        # Pillow rounds towards zero, which would put a kink in an edge where it enters a band.
+        points = (outline - (left, top + row)) * fine
+        sketch.shape(_points(np.where(points < 0, points - 1, points) / fine), paint, edge)
+        yield sketch.sprite(), left, top + row
 
 
 def _walk(path: Path, start: float, stop: float, step: float) -> Path:
@@ -63,9 +87,7 @@ def arrow(path: Path, paint: int, width: float, size: float, dotted: bool) -> li
     else:
         one, other = _sides(spine, width * size)
         outline = np.concatenate([one, outline, other[::-1]])
-    sketch, outline, left, top = _sheet(outline, size + 1)
-    sketch.shape(_points(outline), paint, size)
-    return [*dots, (sketch.sprite(), left, top)]
+    return [*dots, *_filled(outline, paint, size)]
 
 
 @lru_cache(maxsize=32)
