@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # mallopt(3)
-_OWN_MAPPING = 256 * 1024
+_OWN_MAPPING = 64 * 1024
 
 
 def _tell_glibc(function: str, *arguments: int) -> None:
