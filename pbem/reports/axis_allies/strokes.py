@@ -41,8 +41,7 @@ def _filled(outline: Path, paint: int, edge: float) -> Iterator[Stroke]:
     for row in range(0, height, _BAND):
         sketch = Sketch(width, min(_BAND, height - row), fine=fine)
         # Pillow rounds towards zero, which would put a kink in an edge where it enters a band.
-        points = (outline - (left, top + row)) * fine
-        sketch.shape(_points(np.where(points < 0, points - 1, points) / fine), paint, edge)
+        sketch.shape(_points(np.floor((outline - (left, top + row)) * fine) / fine), paint, edge)
         yield sketch.sprite(), left, top + row
 
 
