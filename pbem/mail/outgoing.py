@@ -4,6 +4,7 @@ The email package writes the parts, and is handed each header ready to send. Giv
 decode an encoded word, line breaks and all, and it would garble a long Message-ID.
 """
 
+import quopri
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -107,11 +108,11 @@ def compose(
 
 
 def _add_body(message: MIMEPart, text: str, html: str | None, pictures: Sequence[Inline]) -> None:
-    message.set_content(_NOT_TEXT.sub("\ufffd", text), cte="quoted-printable")
+    _set_text(message, text, "plain")
     if html is None:
         return
     page = MIMEPart(_POLICY)
-    page.set_content(_NOT_TEXT.sub("\ufffd", html), "html", cte="quoted-printable")
+    _set_text(page, html, "html")
     if pictures:
         page.make_related()
         for picture in {each.cid: each for each in pictures}.values():
@@ -119,6 +120,13 @@ def _add_body(message: MIMEPart, text: str, html: str | None, pictures: Sequence
         page.set_param("type", "text/html")  # RFC 2387
     message.make_alternative()
     message.attach(page)
+
+
+def _set_text(part: MIMEPart, text: str, subtype: str) -> None:
+    lines = _NOT_TEXT.sub("\ufffd", text).encode().splitlines()
+    part.set_raw("Content-Type", f'text/{subtype}; charset="utf-8"')
+    part.set_raw("Content-Transfer-Encoding", "quoted-printable")
+    part.set_payload(quopri.encodestring(b"\n".join(lines) + b"\n").decode())
 
 
 @lru_cache(maxsize=8)  # everybody in a game is sent the same maps
@@ -129,10 +137,10 @@ def _picture_part(picture: Inline) -> MIMEPart:
 
 
 class _Generator(BytesGenerator):
-    """A generator that writes a picture at once. Line by line, that takes a tenth of the judge's time."""
+    """A generator that writes a part at once. Line by line, that takes a tenth of the judge's time."""
 
-    def _handle_image(self, part: MIMEPart) -> None:
-        self.write(str(part.get_payload()).replace("\r\n", "\n").replace("\n", "\r\n"))
+    def _write_lines(self, lines: str) -> None:
+        self.write(lines.replace("\r\n", "\n").replace("\n", "\r\n"))
 
 
 def _file_name(name: str) -> str:

@@ -148,9 +148,12 @@ def _isolate_marks(lines: list[BodyLine]) -> list[BodyLine]:
     """Gives each cut line and end line a line of its own, exactly as we wrote it."""
     for mark, pattern in _MARKS.items():
         isolated: list[BodyLine] = []
-        pending = lines[::-1]
+        pending, first_word = lines[::-1], mark.split()[1]
         while pending:
             text, source = pending.pop()
+            if first_word not in text and not (pending and first_word in pending[-1].text):
+                isolated.append(BodyLine(text.rstrip(), source))
+                continue
             if pending and len(text) < 200 and not pattern.fullmatch(pending[-1].text.lstrip("> ")):
                 across = pattern.search(f"{text}\n{pending[-1].text[:200]}")
                 if across and across.start() < len(text) < across.end():

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple, cast
 
 import sqlalchemy
-from sqlalchemy import ColumnElement, case
+from sqlalchemy import ColumnElement, bindparam, case
 from sqlalchemy.orm import QueryableAttribute, defer
 from sqlmodel import Session, col, func, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
@@ -143,9 +143,15 @@ def is_postponed_for(session: Session, mailbox: str) -> bool:
     return session.exec(query).first() is not None
 
 
+_MARK_SENT = (
+    update(Letter)
+    .where(col(Letter.id) == bindparam("letter"))
+    .values(status=LetterStatus.SENT, sent=bindparam("now"), error="", starts=0)
+)
+
+
 def mark_sent(session: Session, letter: int, now: datetime) -> None:
-    this = update(Letter).where(col(Letter.id) == letter)
-    session.exec(this.values(status=LetterStatus.SENT, sent=now, error="", starts=0))
+    session.connection().execute(_MARK_SENT, {"letter": letter, "now": now})
 
 
 def postpone(letter: Letter, error: str, now: datetime) -> None:

@@ -9,6 +9,8 @@ from pbem.reports.filters import hang
 from tests.support.axis_allies.bot_games import SeededDice, Table, pieces
 from tests.support.club import FIVE, JUDGE, POWERS, UK, USSR, text_of, words_of
 
+pytestmark = pytest.mark.slow
+
 AVOIDABLE = ("forfeited", "no landing")
 
 

@@ -55,6 +55,7 @@ def is_played(club, seat, mail):
 
 
 @pytest.mark.parametrize(("scenario", "seat"), SEATS)
+@pytest.mark.slow
 def test_each_example_in_a_welcome_and_in_help_is_played_at_once(club, scenario, seat):
     welcome = start(club, scenario)[address(seat)]
     help_text = text_of(club.reply(address(seat), "Help")[address(seat)])

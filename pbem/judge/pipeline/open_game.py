@@ -19,7 +19,7 @@ from pbem.store import correspondents
 from pbem.store.tables import GameRow, Mail, Member, Source
 from pbem.text.addresses import mailbox, tag_of
 
-_MOST_ALIASES = 5  # addresses in To that are tried, since each try reads all the headers
+_DELIVERY_HEADERS = ("delivered-to", "x-original-to", "envelope-to")
 
 
 @dataclass
@@ -87,24 +87,28 @@ def _why_not_for_the_judge(tx: Transaction, incoming: Incoming) -> str:
     named = {mailbox(address) for address in incoming.to}
     if mailbox(tx.settings.address or "") in named:
         return ""
-    others, aliases = named - {mailbox(incoming.sender)}, incoming.to[:_MOST_ALIASES]
-    if incoming.recipients and not any(_reaches_the_judge(tx, incoming, address) for address in aliases):
-        whom = "somebody else" if others else "yourself" if incoming.to else "nobody"
+    if incoming.recipients and not _is_to_an_alias(tx, incoming):
+        whom = "somebody else" if named - {mailbox(incoming.sender)} else "yourself" if named else "nobody"
         return f"This mail was addressed to {whom}, and I got only a copy, so it may not be meant as orders."
     return ""
 
 
-def _reaches_the_judge(tx: Transaction, incoming: Incoming, address: str) -> bool:
-    """Says whether an address in To is an alias of the judge's own."""
-    judge, to = mailbox(tx.settings.address or ""), mailbox(address)
-    if any(tokens_in(tag_of(address))):
+def _is_to_an_alias(tx: Transaction, incoming: Incoming) -> bool:
+    """Says whether some address in To is another name for the judge's own."""
+    judge = mailbox(tx.settings.address or "")
+    if any(tokens_in(*map(tag_of, incoming.to))):
         return True
-    if judge in map(mailbox, incoming.recipients) or correspondents.is_known(tx.session, to):
+    if judge in map(mailbox, incoming.recipients):
         return False
-    # The judge is not named, so this is either its alias or the open recipient of a blind copy.
+    # The judge is not named, so each is either its alias or the open recipient of a blind copy.
     headers = Headers(incoming.headers)
-    delivered = [*headers.all("delivered-to"), *headers.all("x-original-to"), *headers.all("envelope-to")]
-    return not judge or to in map(mailbox, delivered) or to.partition("@")[0] == judge.partition("@")[0]
+    delivered = {mailbox(address) for name in _DELIVERY_HEADERS for address in headers.all(name)}
+    likely = [
+        to
+        for to in map(mailbox, incoming.to)
+        if not judge or to in delivered or to.partition("@")[0] == judge.partition("@")[0]
+    ]
+    return any(not correspondents.is_known(tx.session, to) for to in likely)
 
 
 def _write_for_seat(tx: Transaction, mail: Mail, stored: StoredGame) -> tuple[Author, str]:

@@ -8,6 +8,8 @@ import pytest
 from pbem.audit.cases import judge_case
 from pbem.scenario_loader import read_toml
 
+pytestmark = pytest.mark.slow
+
 MAILS = [it for it in read_toml(Path(__file__).with_name("fresh_mails.toml"))["mail"] if "apart" not in it]
 ORDERS = [mail for mail in MAILS if mail["canonical"]]
 TRAPS = [mail for mail in MAILS if not mail["canonical"]]

@@ -9,6 +9,8 @@ from pbem.games.axis_allies.parser.tokens import read_tokens
 from pbem.games.protocol import Submission
 from tests.support.axis_allies.table import Table
 
+pytestmark = pytest.mark.slow
+
 MAILS = [
     (
         "USSR",

@@ -6,6 +6,8 @@ from pbem.audit.verify import verify
 from tests.support.cli import commands_in
 from tests.support.club import GM, UK, USA, words_of
 
+pytestmark = pytest.mark.slow
+
 TABLES = {
     "open-table": {"Red": UK, "Blue": USA},
     "wif-sub-warfare": {"Allies": UK, "Axis": USA},

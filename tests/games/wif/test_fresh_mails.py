@@ -7,6 +7,8 @@ import pytest
 
 from pbem.audit.cases import judge_case
 
+pytestmark = pytest.mark.slow
+
 DATA = tomllib.loads(Path(__file__).with_name("fresh_mails.toml").read_text(encoding="utf-8"))
 ORDERS = [mail for mail in DATA["mail"] if mail["means"]]
 TRAPS = [mail for mail in DATA["mail"] if not mail["means"]]

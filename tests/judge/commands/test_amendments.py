@@ -5,6 +5,8 @@ import pytest
 from tests.judge.commands.offering import CLEAN, FAULTY, LISTED, TURN, answer, listed, played
 from tests.support.club import FIVE, GERMANY, GM, UK, USSR, text_of, words_of
 
+pytestmark = pytest.mark.slow
+
 FEWER = "Combat: 3 infantry from Caucasus to Ukraine"
 SECOND_FIGHTER = "Combat: 1 fighter from Russia to Ukraine"
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.club import GERMANY, GM, JAPAN, UK, USA, USSR, text_of, words_of
 
+pytestmark = pytest.mark.slow
+
 RED, BLUE, GREEN = "red@example.org", "blue@example.org", "green@example.org"
 ASIDES = [
     *("PS to UK: xyzzy", "P.S. UK, xyzzy", "p.s. for the UK xyzzy", "For UK only\nxyzzy", "@UK xyzzy"),

@@ -11,6 +11,8 @@ from tests.judge.commands.offering import CLEAN, FAULTY, LISTED, TURN, answer, l
 from tests.support.club import GERMANY, GM, JAPAN, UK, USA, USSR, html_of, text_of, words_of
 from tests.support.mail_clients import CLIENTS
 
+pytestmark = pytest.mark.slow
+
 SLIP = "Ruling:\nAdd 2 infantry to Karelia\nRemvoe 1 infantry from Russia\nReason: a wrong setup"
 RULED = ["Add 2 USSR infantry to Karelia", "Remove 1 USSR infantry from Russia"]
 SIGNATURE = "Bob Smith\nSenior Buyer, Acme Ltd\n12 High Street, Leeds LS1 4AB\nTel 0113 555 1234"

@@ -12,6 +12,8 @@ from tests.judge.commands.cutting import HOST, cut_mail
 from tests.support.club import GERMANY, GM, JAPAN, UK, USSR, text_of, words_of
 from tests.support.recorded_games import fix_seed
 
+pytestmark = pytest.mark.slow
+
 ALL_IN_REACH = "11 infantry, 7 armor, 5 fighters, 1 bomber"
 
 

@@ -9,6 +9,8 @@ from tests.judge.commands.offering import answer, listed, played
 from tests.support.club import GERMANY, GM, JAPAN, UK, USA, USSR, text_of, words_of
 from tests.support.paths import DOCS
 
+pytestmark = pytest.mark.slow
+
 QUIET = "As UK:\nBuy 2 inf\nNoncombat: 1 inf Syria-Iraq to Persia\nPlace 2 inf in United Kingdom\nEnd turn"
 ORDERS = [
     "Buy: 2 infantry",

@@ -8,6 +8,8 @@ from tests.judge.pipeline.test_identity import altered
 from tests.support.club import GM, JUDGE, UK, USSR, text_of, words_of
 from tests.support.mail_clients import CLIENTS
 
+pytestmark = pytest.mark.slow
+
 RED, BLUE = "red@example.org", "blue@example.org"
 ORDERS = "Buy: 4 infantry\nNoncombat:\n1 inf Russia -> Caucasus"
 QUOTED = "2 infantry from Yakut to Evenki"

@@ -15,6 +15,8 @@ from tests.support.beacon import LoopbackBeacon
 from tests.support.club import FIVE, GERMANY, GM, HOST, JAPAN, UK, USA, USSR, Club, html_of, text_of, words_of
 from tests.support.counted_games import KINDS, play
 
+pytestmark = pytest.mark.slow
+
 WATCHER = "watcher@example.org"
 PASS = "End turn"
 ATTACK = "Combat: 5 infantry from Caucasus to Ukraine\nBattle Ukraine: retreat after round 1"

@@ -32,7 +32,8 @@ def question_id(state: State) -> str:
     return f"{turn_id(state)}/{f'{battle.space}/{battle.round}/{battle.stage}' if battle else 'defence'}"
 
 
-def open_decisions(position: Position) -> list[Decision]:
+def open_decisions(position: Position, suggest: bool = True) -> list[Decision]:
+    """Returns what may be decided now. To `suggest` orders, the rest of the turn has to be planned."""
     if position.state.winner:
         return []
     if pregame := open_pregame(position):
@@ -40,9 +41,9 @@ def open_decisions(position: Position) -> list[Decision]:
     question, battle = position.turn.question, position.turn.battle
     added = position.book.gather(DECISIONS, position)
     if not question or has_lapsed(position):
-        return [_turn(position, awaited=True), *added]
+        return [_turn(position, awaited=True, suggest=suggest), *added]
     asked = _after_round(position, battle, question) if battle else _defence(position, question)
-    return [asked, _turn(position, awaited=False), *added]
+    return [asked, _turn(position, awaited=False, suggest=False), *added]
 
 
 def has_lapsed(position: Position) -> bool:
@@ -63,12 +64,12 @@ def _to_defend(position: Position, question: Question) -> list[str]:
     ]
 
 
-def _turn(position: Position, awaited: bool) -> Decision:
+def _turn(position: Position, awaited: bool, suggest: bool) -> Decision:
     power, state = position.power, position.state
     prompt = f"{power} has {state.cash[power]} IPCs"
     if position.turn.bought:
         prompt += f", and {position.book.describe(position.turn.bought)} to place"
-    choices = position.book.value(CHOICES, tuple(_turn_choices(position)), position) if awaited else ()
+    choices = position.book.value(CHOICES, tuple(_turn_choices(position)), position) if suggest else ()
     title = f"{power} to {'finish the turn' if phase_number(position) else 'move'}, round {state.round}"
     due = due_now(position) if awaited else []
     prompt = " ".join([f"{prompt}.", *(decision.prompt for decision in due)])

@@ -18,7 +18,8 @@ FIGURES = ("cost", "move", "attack", "defence")
 
 
 def waiting_for(position: Position) -> list[str]:
-    return [seat for decision in open_decisions(position) if decision.awaited for seat in decision.seats]
+    decisions = open_decisions(position, suggest=False)
+    return [seat for decision in decisions if decision.awaited for seat in decision.seats]
 
 
 def summary(position: Position) -> Data:

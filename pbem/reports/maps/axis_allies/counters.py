@@ -94,6 +94,7 @@ def badge(owner: PowerColours | None, value: int, capital: bool, size: float) ->
     return _on_plate(face, GOLD if capital else PAPER, 0, 0, 9 * size)
 
 
+@lru_cache(maxsize=32)
 def battle(result: str, size: float) -> Sprite:
     """Draws a burst, and the result in a word."""
     burst = polygons([(_around(9, 9, [9, 5] * 8) * size, RED)], 18 * size)

@@ -13,6 +13,7 @@ _WIDTH, _HEIGHT = 720, 630  # of the board; any more could not be read on a phon
 _MARGIN = 55  # between the middle of a space and the edge, to leave room for its label
 _SECOND_SHARE = 0.4  # of the first front's weight, for another to be worth a picture
 _STEP = 25
+_FRAME_STEP = 40
 
 
 def views_of(
@@ -72,8 +73,13 @@ def _box_around(spaces: Collection[str], drawing: Drawing) -> Box:
     first = drawing.centres[min(spaces)][0]
     xs = [drawing.wrapped(drawing.centres[space][0], first) for space in spaces]
     ys = [drawing.centres[space][1] for space in spaces]
-    x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    x, y = _rounded((min(xs) + max(xs)) / 2), _rounded((min(ys) + max(ys)) / 2)
     needed = max(max(xs) - min(xs), (max(ys) - min(ys)) * _WIDTH / _HEIGHT) + 4 * _MARGIN
-    width = min(max(needed, views.NARROWEST), _WIDTH)
+    width = min(max(_rounded(needed), views.NARROWEST), _WIDTH)
     height = width * _HEIGHT / _WIDTH
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+
+
+def _rounded(length: float) -> int:
+    """Rounds coarsely, so that a front is framed alike from one turn to the next."""
+    return round(length / _FRAME_STEP) * _FRAME_STEP
