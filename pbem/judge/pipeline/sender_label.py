@@ -11,13 +11,14 @@ from pbem.judge.pipeline.identify import key_holders
 from pbem.judge.stored_game import find_game, game_with_id
 from pbem.mail.headers import Headers
 from pbem.mail.incoming import read_mail
+from pbem.mail.quotes import CUT_LINE
 from pbem.store import inbox
 from pbem.store.tables import Member, Offer
 from pbem.text.addresses import mailbox
 
 log = logging.getLogger(__name__)
 
-# A longer mail is not read twice, and so keeps its place among its game's.
+# A turn or a longer mail is not read twice, and so keeps its place among its game's.
 _MOST_BYTES, _MOST_TEXT = 250_000, 2_000
 
 
@@ -51,7 +52,9 @@ def _holder(session: Session, raw: bytes) -> Member | Offer | None:
 
 def _only_asks(session: Session, member: Member, raw: bytes) -> bool:
     """Says whether a mail is plainly a Check, or has nothing in it but questions."""
-    if len(raw) > _MOST_BYTES:
+    above_quote = raw.partition(CUT_LINE.strip("= ").encode())[0].lower()
+    is_a_turn = b"end turn" in above_quote and b"check" not in above_quote
+    if is_a_turn or len(raw) > _MOST_BYTES:
         return False
     text = read_mail(raw).text.strip()
     if text.partition("\n")[0].strip().lower() == "check":

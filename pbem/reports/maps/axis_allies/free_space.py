@@ -41,8 +41,11 @@ class FreeArea(NamedTuple):
 
     def place(self, width: int, height: int, near: Point) -> tuple[int, int] | None:
         """Returns the top left pixel that puts the middle of something of that size nearest, if it fits."""
-        tall_enough = _run_starts(np.frombuffer(self.cells, bool).reshape(self.shape), ceil(height / CELL))
-        corners = _run_starts(tall_enough.T, ceil(width / CELL))
+        down, across = ceil(height / CELL), ceil(width / CELL)
+        if down > self.shape[0] or across > self.shape[1]:
+            return None
+        tall_enough = _run_starts(np.frombuffer(self.cells, bool).reshape(self.shape), down)
+        corners = _run_starts(tall_enough.T, across)
         if not corners.any():
             return None
         columns, rows = corners.nonzero()
