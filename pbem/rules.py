@@ -48,14 +48,14 @@ from pbem.games.axis_allies.economy.victory import VICTORIES, VICTORY
 from pbem.games.axis_allies.editions.classic import BOMBED, RAID_DAMAGE, REPEATED_DISCOVERY
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import CREDITED, ParsedOrder, Play
-from pbem.games.axis_allies.model.position import BORDERS, CROSS, INCOME, RANGE, STEP, Position
+from pbem.games.axis_allies.model.position import BORDERS, CROSS, FIRE_OVERHEAD, INCOME, RANGE, STEP, Position
 from pbem.games.axis_allies.model.rule import ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES, UNIT_KINDS, UNIT_STATS, Rulebook
 from pbem.games.axis_allies.model.scenario import Victory
 from pbem.games.axis_allies.model.state import Battle, PendingAction, Side, SpaceMark
 from pbem.games.axis_allies.model.units import Stats, Tally, Technology, Unit, adding, granting, tally
 from pbem.games.axis_allies.movement.carriers import LAND
-from pbem.games.axis_allies.movement.declaration import ATTACK_DECLARED, MOVE_FAULTS, MOVE_FEE
+from pbem.games.axis_allies.movement.declaration import ATTACK_DECLARED, IN_PASSING, MOVE_FAULTS, MOVE_FEE
 from pbem.games.axis_allies.movement.landing import DIVERT
 from pbem.games.axis_allies.movement.transports import MAY_UNLOAD
 from pbem.games.axis_allies.odds.matchup import DEPARTURES

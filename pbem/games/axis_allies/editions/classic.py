@@ -14,6 +14,7 @@ from pbem.games.axis_allies.economy.research import (
     roll_dice,
     table_of,
 )
+from pbem.games.axis_allies.editions import overflight
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Reaction, Rule, Value
@@ -88,6 +89,7 @@ RULES = (
     no_retreat_from_landings,
     raids_take_cash,
     fighters_divert_to_islands,
+    overflight.rule,
 )
 
 

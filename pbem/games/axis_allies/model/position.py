@@ -19,6 +19,8 @@ STEP: "Veto[[Position, Unit, str, str]]" = Veto()
 """Forbids a step from one space into the next, or onto a beach. The judge's routes go round it."""
 CROSS: "Veto[[Position, Unit, str]]" = Veto()
 """Forbids passing through or over a space where the unit neither starts nor stops."""
+FIRE_OVERHEAD: "Value[bool, [Position, str]]" = Value()
+"""Gives whether aircraft that fly over a space are fired at. The judge's routes avoid such spaces."""
 INCOME: "Value[int, [Position, str]]" = Value()
 """Gives what one territory pays."""
 
@@ -135,6 +137,9 @@ class Position:
     def enemy_gun(self, space: str) -> Unit | None:
         guns = (unit for unit in self.enemies(space) if self.stats(unit).anti_air and unit.aboard is None)
         return next(guns, None)
+
+    def fires_overhead(self, space: str) -> bool:
+        return self.book.value(FIRE_OVERHEAD, False, self, space)
 
     def complex_in(self, space: str) -> Unit | None:
         return next((unit for unit in self.state.at(space) if self.stats(unit).produces), None)

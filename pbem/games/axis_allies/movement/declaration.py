@@ -17,6 +17,8 @@ MOVE_FEE: Value[int, [Position, Unit]] = Value()
 """Gives what a unit's combat move costs, once all of them are declared."""
 MOVE_FAULTS: Listing[Problem, [Play]] = Listing()
 """Gives what is wrong with a mail's combat or noncombat moves, once they are all made."""
+IN_PASSING: Listing[PendingAction, [Play, Unit, str]] = Listing()
+"""Gives what goes on the agenda because a unit's combat move passes through or over a space."""
 ATTACK_DECLARED: Reaction[[Play, PendingAction]] = Reaction()
 """Runs for each action that combat movement has put on the agenda, before any dice."""
 
@@ -168,8 +170,7 @@ def declare_combat(play: Play) -> None:
 def _actions(play: Play, unit: Unit) -> Iterator[PendingAction]:
     domain = play.stats(unit).domain
     for space in _crossed(play, unit)[:-1]:
-        if domain == "air" and play.enemy_gun(space):
-            yield PendingAction("overflight")
+        yield from play.book.gather(IN_PASSING, play, unit, space)
         if play.is_neutral(space) or (domain == "land" and play.is_hostile(space)):
             yield PendingAction("passing", space)
     space = unit.target or unit.space

@@ -258,7 +258,7 @@ def _move_by_waiver(play: Play, order: forms.Move) -> bool:
 
 def _round_the_guns(play: Play, aircraft: Unit, direct: Route) -> list[Route]:
     """Returns the safest route that leaves the range to land, then the shortest, for when decks are few."""
-    if not any(play.enemy_gun(space) for space in direct[1:-1]):
+    if not any(play.fires_overhead(space) for space in direct[1:-1]):
         return [direct]
     shortest = length(play, aircraft, direct)
     arrived = aircraft._replace(space=direct[-1], spent=aircraft.spent + shortest)

@@ -83,7 +83,7 @@ def safest_flight(position: Position, aircraft: Unit, destination: str, reach: i
         for step, price in position.exits(aircraft, here).items():
             onward, in_reach = (*route, step), cost + price + to_go.get(step, ANY_DISTANCE) <= reach
             if in_reach and not position.barrier(aircraft, onward):
-                heappush(frontier, (guns + bool(position.enemy_gun(step)), cost + price, onward))
+                heappush(frontier, (guns + position.fires_overhead(step), cost + price, onward))
 
 
 def routes(position: Position, unit: Unit, destination: str, via: tuple[str, ...]) -> list[Route]:

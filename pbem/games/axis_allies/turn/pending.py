@@ -38,7 +38,6 @@ def _occupy(play: Play, space: str) -> None:
 
 
 _SETTLE: dict[str, Callable[[Play, PendingAction], None]] = {
-    "overflight": raids.overflights,
     "raid": raids.raid,
     "rocket": raids.rocket,
     "passing": _pass_through,
@@ -119,7 +118,7 @@ def _next(play: Play) -> PendingAction:
     named = [form.space for _, form in play.secrets if isinstance(form, forms.Attack)]
 
     # Research and a rule's own strikes come before all the battles.
-    early = {"overflight": -3, "passing": -2} | dict.fromkeys(play.book.resolvers, -1)
+    early = dict.fromkeys(play.book.resolvers, -1) | {"overflight": -3, "passing": -2}
 
     def urgency(action: PendingAction) -> int:
         if action.kind in early:

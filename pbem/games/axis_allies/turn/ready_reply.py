@@ -122,7 +122,7 @@ def _best_airfield(play: Play, aircraft: Unit) -> str:
 
     def drawbacks(field: str) -> tuple[int, bool]:
         route = safest_flight(play, aircraft, field, play.moves_left(aircraft))
-        return sum(bool(play.enemy_gun(step)) for step in route[1:]), field != aircraft.start
+        return sum(play.fires_overhead(step) for step in route[1:]), field != aircraft.start
 
     fields = landing.airfields(play, aircraft)
     if aircraft.start in fields and not any(drawbacks(aircraft.start)):
