@@ -67,7 +67,7 @@ def test_technology_and_a_capital_that_has_fallen_are_in_the_standing(club):
     words = words_of(
         club.rule("Give jets to UK\nSet Russia to Germany: 1 infantry\nGive Russia to Germany")[UK]
     )
-    assert "- UK: jets" in words
+    assert "- UK: Jet Power" in words
     assert "1 of 2: need 1 of United Kingdom and Eastern USA" in words
 
 

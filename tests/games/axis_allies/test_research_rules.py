@@ -255,9 +255,9 @@ def test_by_mail_an_upgrade_is_told_and_shown_and_lapses_with_its_option(club):
     club.new(options=["unit-upgrades", "delayed-technology"])
     club.reply(USSR, "Research: 1 die for upgrades")
     report = set_rolls(club, [6], [1], [6])
-    assert "USSR develops aa-second-shot." in report
+    assert "USSR develops AA Second Shot." in report
     assert "USSR pays 2 IPCs for the refit" in report
-    assert "Of no use to USSR until this turn ends: aa-second-shot" in report
+    assert "Of no use to USSR until this turn ends: AA Second Shot" in report
     report = words_of(club.reply(USSR, "End turn")[UK])
     assert "USSR now has AA guns at cost 6." in report
     club.rule("Set option unit-upgrades to off")
@@ -277,7 +277,7 @@ def test_by_mail_a_technology_is_found_on_a_national_table_and_sold(club):
     )
     club.reply(USSR, "Research: 3 dice")
     report = set_rolls(club, [6, 6, 6], [1, 2], [6, 6], [2, 1])
-    assert "USSR develops jets-2. - USSR has jets already, and loses a breakthrough." in report
+    assert "USSR develops Advanced Jets. - USSR has Jet Power already, and loses a breakthrough." in report
     rules = words_of(club.reply(USSR, "Rules")[USSR])
     assert "USSR rolls two dice: jets on 3, 12; rockets on 4;" in rules
     club.reply(USSR, "End turn")

@@ -59,6 +59,7 @@ def view(position: Position) -> Data:
         "to_place": book.describe(position.turn.bought),
         "options": {book.as_chosen(rule): rule.summary for rule in book.options},
         "technologies": {name: each.summary for name, each in book.technologies.items()},
+        "titles": {name: each.title for name, each in book.technologies.items()},
         "research": _tables(position),
         "awaited": list(awaited(position)),
         "kinds": {kind: _kind(position, kind) for kind in book.kinds},
