@@ -133,6 +133,10 @@ class Rulebook:
         )
         return tuple(dict.fromkeys(name for pair in levels for name in pair if name))
 
+    def title(self, technology: str) -> str:
+        """Returns what the rules call a technology, or its bare name if its option is now off."""
+        return self.technologies[technology].title if technology in self.technologies else technology
+
     def option_for(self, technology: str) -> str:
         """Returns the option that would add a technology which this game lacks, or ""."""
         for rule in self.idle_options:

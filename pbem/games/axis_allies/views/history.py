@@ -23,7 +23,7 @@ class _Turn:
     def note(self, book: Rulebook, event: Event) -> None:
         it = event.data
         self.news += [tale.text for tale in tales(book, event) if tale.brief]
-        self.news += _news(event)
+        self.news += _news(book, event)
         match event.kind:
             case "captured" if it["how"] != "returned":
                 self.taken.append(it["space"])
@@ -62,10 +62,10 @@ def history(position: Position, events: Iterable[Event]) -> Iterator[Data]:
         yield turn.told(book, position.power, position.state.round, ended=bool(position.state.winner))
 
 
-def _news(event: Event) -> Iterator[str]:
+def _news(book: Rulebook, event: Event) -> Iterator[str]:
     it = event.data
     if event.kind == "technology" and it["new"]:
-        yield f"{it['power']} develops {it['name']}."
+        yield f"{it['power']} develops {book.title(it['name'])}."
     elif event.kind == "cash" and it["reason"] in ("raid", "rocket"):
         yield f"A {it['reason']} costs {it['power']} {counted(-it['change'], 'IPC')}."
     elif event.kind == "cash" and it["reason"] == "capital lost":

@@ -300,16 +300,16 @@ def tell_attempt(book: Rulebook, it: Data) -> Iterator[ReportLine]:
 @rule.tells("upgrade")
 def tell_upgrade(book: Rulebook, it: Data) -> Iterator[ReportLine]:
     power, name, (first, second) = it["power"], it["name"], it["rolls"]
-    known = book.technologies.get(name)
-    item = (
-        f"{power} has {name} already, and rolls again" if it["repeat"] else known.summary if known else name
-    )
+    known, title = book.technologies.get(name), book.title(name)
+    item = known.summary if known else name
+    if it["repeat"]:
+        item = f"{power} has {title} already, and rolls again"
     yield ReportLine(
         f"Roll {first}, which category:", rolls=(first,), after=f". {it['category'].title()}.", power=power
     )
     yield ReportLine(f"Roll {second}, which upgrade:", rolls=(second,), after=f". {item}.", power=power)
     if it["new"]:
-        yield ReportLine(f"{power} develops {name}.", power=power, brief=True)
+        yield ReportLine(f"{power} develops {title}.", power=power, brief=True)
     elif not it["repeat"]:
         short = f"the refit costs {counted(it['refit'], 'IPC')}, and it has {it['cash']}"
-        yield ReportLine(f"{power} loses {name}: {short}.", power=power, brief=True)
+        yield ReportLine(f"{power} loses {title}: {short}.", power=power, brief=True)
