@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from pbem.games.tabletop.forms import Form
 from pbem.games.wif import interception, sections
+from pbem.games.wif.move_places import BASE, take_places
 from pbem.games.wif.names import CONVOY, UNSAID, Groups, Spot, written
 from pbem.games.wif.orders import ImpulseOrder
 from pbem.games.wif.parsing import WifLine, hexes
 from pbem.games.wif.play import WifPlay, where
 from pbem.games.wif.state import MovingForce, WifPiece
-from pbem.games.wif.ways import BASE, WayReader
 from pbem.games.wif.words import ANY_VERB
 from pbem.text.problems import ambiguous, illegal
 from pbem.text.words import clause, counted, listed
@@ -46,11 +46,9 @@ class MoveForce(ImpulseOrder):
         to_each = line.take("each(?: of)?|apiece")
         if line.has(_TWO_MOVES):
             raise line.incomplete("That reads as two moves. Give each its own line.")
-        way = WayReader(line)
         groups = line.need_groups(UNSAID)
-        way.read(to_each=bool(to_each))
-        self.origin, self.via = way.origin, line.areas_only(way.via)
-        self.goal, self.other_goals = way.goals[0], tuple(way.goals[1:])
+        self.origin, via, (self.goal, *others) = take_places(line, bool(to_each))
+        self.via, self.other_goals = line.areas_only(via), tuple(others)
         self.groups = line.speakers_own(groups)
         if self._answers_attack(line.play, line.seats):
             line.guesses.append("I took that for an interception.")

@@ -32,7 +32,7 @@ _SPELLINGS = (
     *("section {}", "box {}", "sec {}", "sect {}", "{} box", "{} section", "{} sea box"),
     *("sea box {}", "sea box section {}", "section {} of the sea box", "{} section of the sea box"),
 )
-_NUMBERS = (("zero",), ("one", "1st"), ("two", "2nd"), ("three", "3rd"), ("four", "4th"))
+_NUMBERS = ("zero", "one 1st first", "two 2nd second", "three 3rd third", "four 4th fourth")
 PACKS = ("wolfpack", "wolfpacks", "pack")  # which are all the subs that fit
 _RESERVED = frozenset(("all", "base", "box", "convoy", "end", "home", "port", "sea", "section", "via"))
 _SPOT = re.compile(r"(.*?)(?:,? (?:section ([0-4])|(convoy section)))?", re.IGNORECASE)
@@ -67,7 +67,10 @@ SECTION_NAMES = {
         ["convoy box", "convoy sec", "cs", "convoy sections", "convoy boxes", "convoy lane", "convoy lanes"],
     ),
     **{
-        section_name(n): (n, [spelling.format(each) for spelling in _SPELLINGS for each in (n, *names)])
+        section_name(n): (
+            n,
+            [spelling.format(each) for spelling in _SPELLINGS for each in (n, *names.split())],
+        )
         for n, names in enumerate(_NUMBERS)
     },
 }

@@ -11,7 +11,7 @@ from pbem.text.patterns import FILLERS, PatternWord
 
 Words = list[PatternWord]
 
-_UNITS_FOLLOW = (*MOVES, "escort", "commit", "lose", "abort", "flip")  # the others take theirs after "with"
+_UNITS_FOLLOW = (*MOVES, "commit", "lose", "abort", "flip")  # the others take theirs after "with"
 _COUNTS = ("all", "both", "every", "each", "x", ">", "-")  # of BEFORE_A_VERB, those that a form reads
 _NEW_SENTENCE = re.compile(r"(?:\d|\w{3})[.;!] |\w, then ")
 _LONGEST_VERB = max(map(len, VERBS))
@@ -106,8 +106,6 @@ class OrderLine(WifLine):
             after = after[1:]
         if meaning == "leave":
             meaning, after = "move", after if after and after[0].word == "from" else [_word("from"), *after]
-        if meaning == "escort":
-            meaning, after = "move", [_word("escort"), *after]
         gap = (
             [_word("now")] if subject and "place" in subject[-1].meanings else []
         )  # or a number is its section

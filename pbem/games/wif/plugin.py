@@ -15,8 +15,10 @@ from pbem.games.tabletop.scenario import START, started
 from pbem.games.wif import decisions, impulses, interception, view
 from pbem.games.wif.bot import write_mail
 from pbem.games.wif.edits import EDITS
-from pbem.games.wif.guessed_answers import with_guessed_answer
-from pbem.games.wif.guesses import Guesser
+from pbem.games.wif.guessing.answers import with_guessed_answer
+from pbem.games.wif.guessing.cues import NO_SLIPS
+from pbem.games.wif.guessing.mail import MailGuesser
+from pbem.games.wif.guessing.talk import unless_withdrawn
 from pbem.games.wif.losses import LoseUnits
 from pbem.games.wif.moving import MoveForce
 from pbem.games.wif.names import Spot, spot_written
@@ -32,8 +34,6 @@ from pbem.games.wif.state import WifState
 from pbem.games.wif.sub_attack import CommitSubs, SubAttack
 from pbem.games.wif.sub_combat import ChooseCombat
 from pbem.games.wif.tasks import CarryCargo, Flip, Rebase, Task
-from pbem.games.wif.unsaid import with_areas
-from pbem.games.wif.words import NO_SLIPS
 from pbem.record.dice.source import Dice, NoDice
 from pbem.scenario_files.schema import Part
 from pbem.text.problems import Problem, Refused
@@ -99,17 +99,18 @@ class WifGame(FormGame[WifScenario, WifState, WifPlay]):
         play = self.play(state, NoDice())
         if not seats or (play.asked and play.asked[1] in seats and not reading.orders):
             return {}, []
-        return Guesser(self.orders, play, seats).rewrite(lines, reading)
+        return MailGuesser(self.orders, play, seats).rewrite(lines, reading)
 
     def read(self, text: str, state: WifState, seats: Sequence[str]) -> Reading:
-        reading = super().read(text, state, seats)
-        return counted.reading(lambda: with_guessed_answer(reading, self.look(state), seats))
+        reading, play = super().read(text, state, seats), self.look(state)
+        return counted.reading(
+            lambda: unless_withdrawn(with_guessed_answer(reading, play, seats), text, play)
+        )
 
     def read_as_written(self, text: str, state: WifState, seats: Sequence[str]) -> Reading:
         reading = super().read_as_written(text, state, seats)
         too_late = dict(self._after_the_end(state, reading.orders))
-        in_time = [order for order in reading.orders if order not in too_late]
-        orders = tuple(with_areas(self.orders, self.look(state), in_time))
+        orders = tuple(order for order in reading.orders if order not in too_late)
         return replace(reading, orders=orders, problems=(*reading.problems, *too_late.values()))
 
     def _after_the_end(self, state: WifState, orders: Sequence[Order]) -> Iterator[tuple[Order, Problem]]:

@@ -8,7 +8,6 @@ from pbem.games.tabletop.forms import Form
 from pbem.games.wif import sub_odds
 from pbem.games.wif.impulses import give_impulse
 from pbem.games.wif.names import CONVOY, UNSAID, CounterGroup, Groups, Spot, written
-from pbem.games.wif.naval_combat import StartNavalCombat
 from pbem.games.wif.orders import AreaAnswer, ImpulseOrder, shares
 from pbem.games.wif.parsing import WifLine
 from pbem.games.wif.play import WifPlay, counts
@@ -34,7 +33,6 @@ class SubAttack(ImpulseOrder):
 
     areas: tuple[str, ...] = ()  # none, until the guesser has filled them in
     groups: Groups = (_ALL_SUBS,)
-    by_ships: bool = False  # so it is meant as ordinary combat
 
     def read(self, line: WifLine) -> None:
         line.take_all(_LEAD)
@@ -55,10 +53,12 @@ class SubAttack(ImpulseOrder):
             reason = "That does not say which subs attack where."
             raise ambiguous("which-units", reason, "Give each area a line.")
         has_ships = bool(subs) and subs == named and line.has_only(subs, *_SHIPS)
-        self.by_ships = not line.has_only(targets, "convoy point") or (
-            has_ships and bool(targets or at_convoys)
-        )
-        self._note_guesses(line, is_plain=bool(says_ssw or at_convoys or named or targets))
+        if not line.has_only(targets, "convoy point") or (has_ships and (targets or at_convoys)):
+            raise line.incomplete("A sub attack is by subs, on convoys. Anything else is Naval combat.")
+        if not (says_ssw or at_convoys or named or targets):
+            raise line.incomplete("That does not say whether it is a sub attack or naval combat.")
+        if not self.areas:
+            line.guesses.append("It names no area, so I took it for each one where your subs can attack.")
         self.stake = f"sub attack in {listed(self.areas)}"
 
     def _take_units(self, line: WifLine, rest: WifLine) -> tuple[Groups, Groups]:
@@ -93,30 +93,12 @@ class SubAttack(ImpulseOrder):
             raise illegal("no-convoys", "A sub attack is on the Convoy Section.", fix, "P-6")
         return True
 
-    def _note_guesses(self, line: WifLine, is_plain: bool) -> None:
-        has_subs = any(
-            line.play.kind(piece) == "sub" for seat in line.seats for piece in line.play.at(seat, None)
-        )
-        if not self.areas and (self.by_ships or not is_plain):
-            raise line.incomplete("That names no sea area.")
-        if self.by_ships or not (is_plain or has_subs):
-            self.by_ships = True
-            self.groups = () if self.groups == (_ALL_SUBS,) else self.groups
-            line.guesses.append("I took that for ordinary naval combat.")
-        elif not is_plain:
-            line.guesses.append("I took that for a sub attack, and not for ordinary naval combat.")
-        elif not self.areas:
-            line.guesses.append("It names no area, so I took it for each one where your subs can attack.")
-
     def __str__(self) -> str:
-        verb = "Naval combat" if self.by_ships else "Sub attack"
         each = " each" if self._counts_for_several else ""
-        return f"{verb}{clause('in', ', '.join(self.areas))}{clause('with', written(self.groups))}{each}"
+        return f"Sub attack{clause('in', ', '.join(self.areas))}{clause('with', written(self.groups))}{each}"
 
     def parts(self, play: WifPlay, seats: Sequence[str]) -> Sequence[Form[WifPlay]]:
         """Returns an attack for each area. If the sender has several powers, the others commit their subs."""
-        if self.by_ships:
-            return StartNavalCombat(self.areas, self.groups).parts(play, seats)
         attacks = [replace(self, areas=(area,)) for area in self.areas] or [self]
         if len(seats) == 1 or self.groups == (_ALL_SUBS,):
             return attacks
@@ -141,8 +123,6 @@ class SubAttack(ImpulseOrder):
         return areas[0]
 
     def odds(self, play: WifPlay, seat: str) -> Data:
-        if self.by_ships:
-            return super().odds(play, seat)
         if play.state.attack and self.areas in ((), (play.attack.area,)):
             return sub_odds.odds(play)
         area, side = self._area(play, seat), play.side_of(seat)

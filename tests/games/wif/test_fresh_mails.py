@@ -56,5 +56,5 @@ def test_nine_in_ten_are_played_or_offered():
 
 
 @pytest.mark.parametrize("mail", TRAPS, ids=opening)
-def test_what_only_looks_like_an_order_is_not_played(mail):
-    assert result(mail, mail["text"]) == result(mail, "")
+def test_what_only_looks_like_an_order_is_neither_played_nor_offered(mail):
+    assert result(mail, mail["text"], confirm=True) == result(mail, "")

@@ -124,6 +124,11 @@ def test_what_is_certain_is_played(text, meant):
         ("Axis", "2 VIIs should sail from Brest to NA 3 to look for your cruisers", SAIL),
         ("Axis", f"{SAIL}\nNext turn the Raider goes to North Sea 4", SAIL),
         ("Axis", f"{SAIL}\nThe Condor is not leaving Brest.", SAIL),
+        ("Axis", f"{SAIL}\nYou are doomed. Just kidding!", SAIL),
+        ("Axis", "2 VII from Brest to NA 2, sorry, I mean NA 3", SAIL),
+        ("Axis", "Not sure this is wise, but 2 VIIs sail from Brest to NA 3", SAIL),
+        ("Axis", "2 subs from Brest, all Type VII, to NA 3", SAIL),
+        ("Axis", "The Marconi attacks the convoys", "Sub attack in Western Approaches with Marconi"),
         ("Axis", "2 viis brest to na 3 but no attack", f"{SAIL} / End impulse"),
     ],
 )
@@ -145,6 +150,8 @@ def test_what_is_guessed_is_offered(seat, text, meant):
         "Last time my subs attacked in East Coast",
         "Condor to Biscay 3, but not yet",
         "Condor to Biscay 3, no",
+        "Condor to Biscay 3. Just kidding!",
+        "Move Condor to Biscay section 3\nOnly joking",
     ],
 )
 def test_no_order_is_guessed_past_a_word_that_could_undo_it(text):

@@ -1,4 +1,4 @@
-"""Spells out the shorthand, slips and foreign turns of phrase in a sentence. That is always a guess."""
+"""Spells out the speller, slips and foreign turns of phrase in a sentence. That is always a guess."""
 
 import re
 from collections.abc import Sequence
@@ -7,22 +7,37 @@ from functools import cached_property
 from rapidfuzz.distance import OSA
 
 from pbem import work
-from pbem.games.wif import words
+from pbem.games.wif.guessing import cues
+from pbem.games.wif.guessing.rewording import in_plain_words
 from pbem.games.wif.names import CONVOY, section_name
-from pbem.games.wif.phrases import in_plain_words
 from pbem.games.wif.scenario import WifScenario
 from pbem.text.lines import any_of
 from pbem.text.patterns import FILLERS
 from pbem.text.words import NUMBER_WORDS, as_typed, tokens
 
 _LEADS = ("from", "to", "in", "into", "at", "via", ">", "x", "the", "send", "move", "fly")
-_KINDS = words.any_phrase("submarines?, subs?, boats?, ships?, planes?, aircraft")
-_LONGEST = 3  # words in a name that is cut short
+
+_CORRECTION = re.compile(
+    r"(?i)(?P<old>.+?)\W+(?:(?:no|sorry|oops|actually|wait)\W+)*(?:i meant?|make (?:that|it)|correction)\W+"
+    r"(?P<new>[a-z\d ]+?)(?: instead)?\W*"
+)
+_LONGEST = 4  # words in a name that is cut short
 _SURE = 6  # letters, from which one word of a name stands for all of it
-_KEYWORDS = ("attack", "intercept", "return", "search", "impulse", "section", "convoy", "convoys", "surface")
+_KEYWORDS = (
+    "attack",
+    "intercept",
+    "return",
+    "search",
+    "impulse",
+    "section",
+    "convoy",
+    "convoys",
+    "surface",
+    "nothing",
+)
 
 
-class Shorthand:
+class Speller:
     def __init__(self, scenario: WifScenario) -> None:
         self.scenario = scenario
 
@@ -55,12 +70,24 @@ class Shorthand:
             at = end
         return self._around_counters(" ".join(plain))
 
+    def corrected(self, text: str) -> str:
+        """Returns "2 subs to Biscay 4" for "2 subs to Biscay 3, sorry, I mean 4"."""
+        found = _CORRECTION.fullmatch(text)
+        if not found:
+            return text
+        old, new = (self.spelt_out(found[part]) for part in ("old", "new"))
+        names = self.scenario.areas | self.scenario.ports, self.scenario.counters
+        pattern = re.sub(r"\d+", r"\\d+", new)
+        for each in (any_of(map(re.escape, things)) for things in names):
+            pattern = re.sub(each, each.replace("\\", "\\\\"), pattern)
+        places = list(re.finditer(rf"(?i)\b{pattern}\b", old))
+        return old[: places[-1].start()] + new + old[places[-1].end() :] if places else text
+
     def _around_counters(self, text: str) -> str:
-        """Mends what stands next to a counter's name: its kind, a count after it, or "2" for "to"."""
+        """Mends what stands next to a counter's name: a count after it, or "2" for "to"."""
         names = (each for name, it in self.scenario.counters.items() for each in (name, *it.aliases))
         counter = rf"\b{any_of(map(re.escape, names))}s?\b"
         area = any_of(map(re.escape, self.scenario.areas))
-        text = re.sub(rf"(?i)\b{_KINDS} (?={counter})", "", text)
         text = re.sub(rf"(?i)^({counter}) [,|] (\d+) (?=[,|] \D)", r"\2 \1 ", text)
         text = re.sub(rf"(?i)(?<!\d )({counter}) \( (\d+) \)(?= (?:from|to|>) )", r"\2 \1", text)
         return re.sub(rf"(?i)\b((?:send|move|fly) {counter}) 2 (?={area})", r"\1 to ", text)
@@ -70,10 +97,11 @@ class Shorthand:
         before = typed[at - 1].casefold() if at else ""
         is_expected = typed[at][0].isupper() or not before.isalpha() or before in (*_LEADS, *NUMBER_WORDS)
         for end in range(min(at + _LONGEST, len(typed)), at, -1):
-            run = [word.casefold().removesuffix("'s") for word in typed[at:end]]
+            span = [word.casefold().removesuffix("'s") for word in typed[at:end]]
+            run = [span[0], *(word for word in span[1:-1] if word not in (".", "of")), *span[1:][-1:]]
             if not all(word[0].isalpha() and word not in FILLERS for word in run):
                 continue
-            if all(map(words.is_known, run)):
+            if all(map(cues.is_known, run)):
                 continue
             work.ORDERS.spend(len(self._spellings))
             meant = {name for full, name in self._spellings.items() if _stands_for(run, full, is_expected)}
@@ -87,8 +115,9 @@ class Shorthand:
 def _stands_for(run: Sequence[str], full: Sequence[str], is_expected: bool) -> bool:
     """Says whether the words may be a name that has been cut short, run together, reversed or misspelt."""
     if len(run) > 1:
-        is_reversed = list(run) == list(reversed(full))
-        return is_reversed or (len(run) == len(full) and all(map(_is_like, run, full)))
+        is_near = OSA.distance(" ".join(run), " ".join(full)) == 1
+        orders = (run, run[::-1]) if run[0] == full[-1] else (run,)
+        return len(run) == len(full) and (is_near or any(all(map(_is_like, it, full)) for it in orders))
     word = run[0]
     if _is_slip(word, "".join(full)) or any(
         len(part) >= _SURE and _is_slip(word, part) for part in full[-1:]
@@ -120,6 +149,6 @@ def _is_run_together(word: str, full: Sequence[str]) -> bool:
 
 
 def _keyword(word: str) -> str:
-    if words.is_known(word.casefold()):
+    if cues.is_known(word.casefold()):
         return word
     return next((each for each in _KEYWORDS if _is_slip(word.casefold(), each)), word)

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pbem.games.wif import words
+from pbem.games.wif.guessing import cues
 from pbem.games.wif.names import CONVOY, SECTION_NAMES, UNSAID, CounterGroup, Spot
 from pbem.games.wif.order_line import OrderLine
 from pbem.games.wif.play import WifPlay
@@ -15,8 +16,8 @@ from pbem.text.patterns import FILLERS, PatternWord
 _BREAK = re.compile(r" ?[,:|()!] ?| (?:and|then|while|but|so|plus|[&+]) ", re.IGNORECASE)
 _COUNT_ALONE = re.compile(
     r"\b(?:(?:the )?(?:other|remaining|last) (?P<other>\d+|one|two|three|four)|(?P<rest>the (?:rest|others))|"
-    r"(?P<another>another|the other)|^(?P<count>\d+|one|two|three|four))(?: more| of them)?"
-    r"(?= (?:to|into|>|from|go|goes|sails?|heads?) )",
+    r"(?P<another>another|the (?:other|one|second|third|last))|^(?P<count>\d+|one|two|three|four))"
+    r"(?: more| of them)?(?= (?:to|into|>|from|at|in|go|goes|sails?|heads?) )",
     re.IGNORECASE,
 )
 _LEADS = {
@@ -46,7 +47,7 @@ class Clause:
     groups: list[CounterGroup] = field(default_factory=list)  # of the sender's side
     enemies: list[CounterGroup] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
-    cues: set[str] = field(default_factory=set)  # what its verbs mean, and the keys of `words.CUES`
+    cues: set[str] = field(default_factory=set)  # what its verbs mean, and the keys of `cues.CUES`
     unknown: list[str] = field(default_factory=list)  # words that mean nothing here
     has_stranger: bool = False  # a name or a figure that could not be placed
 
@@ -73,7 +74,7 @@ class Clause:
             return self
         for other in later:
             goals = [each for each in other.mentions if each.lead == "to"]
-            if (goals or "return" in other.cues) and other.mentions and other.mentions[0].lead != "to":
+            if (goals or "return" in other.cues) and other.mentions:
                 return replace(self, mentions=self.mentions + goals, cues=self.cues | other.cues)
         return self
 
@@ -108,7 +109,8 @@ class ClauseReader:
         clauses = [Clause()]
         for text in self._fragments(sentence):
             part, last = self._fragment(text), clauses[-1]
-            goes_along = last.lacks_goal and not (part.mentions or part.cues)
+            has_port = any(each.is_port and each.lead != "to" for each in part.mentions)
+            goes_along = last.lacks_goal and not (part.attacks or part.cues & {"idle", "return"} or has_port)
             is_whole = (last.groups or last.attacks) and last.says_where and not goes_along
             new_units = part.groups and not text.lower().startswith(("with ", "using ", "flipping "))
             attacks_too = last.attacks and part.mentions and "there" in part.cues
@@ -119,7 +121,19 @@ class ClauseReader:
                 last.add(part)
         if len(clauses) > 1 and clauses[-1].groups and not (clauses[-1].says_where or clauses[-1].attacks):
             clauses[-2].add(clauses.pop())
-        return clauses
+        return [replace(clause, groups=self._without_repeats(clause.groups)) for clause in clauses]
+
+    def _without_repeats(self, groups: list[CounterGroup]) -> list[CounterGroup]:
+        """Returns "the subs (3 VII and the IX)" as only the counters, and "3 subs, all VII" as "3 VII"."""
+        counters = self.play.scenario.counters
+        kind, *named = groups or [CounterGroup("")]
+        if {counters[it.name].kind if it.name in counters else "" for it in named} != {
+            kind.name
+        } or kind.owner:
+            return groups
+        if kind.count and len(named) == 1 and not named[0].count:
+            return [replace(named[0], count=kind.count)]
+        return named if not kind.count or kind.count == sum(it.count or 1 for it in named) else groups
 
     def _fragments(self, sentence: str) -> Iterator[str]:
         """Yields the pieces between commas and "and", cut too where units follow a goal with no stop."""
@@ -159,18 +173,18 @@ class ClauseReader:
 
     def _fragment(self, text: str) -> Clause:
         line = OrderLine(text, self.play, self.seats)
-        clause = Clause(cues=line.verbs | {cue for cue, pattern in words.CUES.items() if line.has(pattern)})
-        if not line.names and words.END.search(text):
+        clause = Clause(cues=line.verbs | {cue for cue, pattern in cues.CUES.items() if line.has(pattern)})
+        if not line.names and cues.END.search(text):
             return Clause(cues={"end"})
         clause.has_stranger = _has_strange_name(line)
         for group in line.take_groups(UNSAID):
-            is_convoys = group == CounterGroup("convoy point", None) and words.mentions("convoys", text)
+            is_convoys = group == CounterGroup("convoy point", None) and cues.mentions("convoys", text)
             if is_convoys:
                 clause.cues.add("convoys")
             else:
                 (clause.enemies if line.is_enemy(group) else clause.groups).append(group)
         self._take_mentions(line, clause)
-        clause.unknown = [word for word in line.other_words if not words.is_known(word)]
+        clause.unknown = [word for word in line.other_words if not cues.is_known(word)]
         if "idle" in clause.cues and any(each.lead == "to" for each in clause.mentions):
             clause.cues.remove("idle")
         return clause
@@ -187,7 +201,7 @@ class ClauseReader:
                 clause.mention(Mention(lead, section=_SECTIONS[word.word]))
             elif word.word.isdecimal():
                 clause.has_stranger = True
-            is_link = word.word in FILLERS or word.word in words.OF_THE_FORMS
+            is_link = word.word in FILLERS or word.word in cues.OF_THE_FORMS
             lead = _LEADS.get(word.word) or (lead if is_link and word.word not in ("in", "at") else "")
 
 
@@ -208,7 +222,7 @@ def _count_beside_unit(found: Sequence[PatternWord]) -> list[PatternWord]:
 
 
 def _is_unknown(word: PatternWord) -> bool:
-    return word.word.isalpha() and not (word.meanings or word.word in FILLERS or words.is_known(word.word))
+    return word.word.isalpha() and not (word.meanings or word.word in FILLERS or cues.is_known(word.word))
 
 
 def _is_listed_with_units(part: Clause, text: str, sentence: str) -> bool:
@@ -220,7 +234,7 @@ def _is_listed_with_units(part: Clause, text: str, sentence: str) -> bool:
 
 def _has_strange_name(line: OrderLine) -> bool:
     """Says whether a word may be the name of a unit or a place that the game does not have."""
-    unknown = {word for word in line.other_words if not words.is_known(word)}
+    unknown = {word for word in line.other_words if not cues.is_known(word)}
     found = line.words
     for at, word in enumerate(found):
         before = found[at - 1].word if at else ""

@@ -1,18 +1,13 @@
-"""Finds in the position what an order leaves unsaid: a move's section or start, or a sub attack's areas."""
+"""Finds in the position what a move leaves unsaid: its section, its start or its count."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from pbem.games.protocol import Order
-from pbem.games.tabletop.forms import Form
-from pbem.games.tabletop.language import Language
+from pbem.games.wif.move_places import BASE
 from pbem.games.wif.moving import MoveForce
 from pbem.games.wif.names import CONVOY, SECTIONS, UNSAID, CounterGroup, Spot
-from pbem.games.wif.order_line import OrderLine
 from pbem.games.wif.play import WifPlay
-from pbem.games.wif.sub_attack import SubAttack, open_areas
-from pbem.games.wif.ways import BASE
 from pbem.text.problems import Refused
 
 
@@ -82,34 +77,3 @@ def _likely_sections(play: WifPlay, seat: str, move: MoveForce) -> Iterator[int]
     if may_guard or "convoy point" in kinds:
         yield CONVOY
     yield from (section for section in SECTIONS if section != CONVOY)
-
-
-def with_areas(language: Language[WifPlay], play: WifPlay, orders: Sequence[Order]) -> Iterator[Order]:
-    """Yields the orders, with a sub attack that names no area as one for each where it could be made."""
-    for at, order in enumerate(orders):
-        if not order.text.startswith("Sub attack with"):
-            yield order
-            continue
-        *earlier, attack = (language.read(it.text, play, [it.seat]) for it in orders[: at + 1])
-        assert isinstance(attack, SubAttack)
-        areas = [
-            area
-            for area in _areas_with_subs(play, earlier, order.seat)
-            if play.convoy_points(play.inactive, area)
-        ]
-        attacks = [
-            replace(order, text=str(SubAttack((area,), attack.groups))) for area in dict.fromkeys(areas)
-        ]
-        yield from attacks or [order]
-
-
-def _areas_with_subs(play: WifPlay, earlier: Sequence[Form[WifPlay]], seat: str) -> Iterator[str]:
-    yield from open_areas(play, seat)
-    line = OrderLine("", play)
-    for move in earlier:
-        if (
-            isinstance(move, MoveForce)
-            and move.goal.place
-            and any(line.has_only((it,), "sub") for it in move.groups)
-        ):
-            yield move.goal.place

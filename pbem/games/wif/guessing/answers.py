@@ -1,22 +1,35 @@
 """A mail with no orders, from a seat that has been asked something, may answer in its own words."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbem.games.protocol import Order, Reading
 from pbem.games.wif import losses
 from pbem.games.wif.decisions import answers_to
+from pbem.games.wif.guessing.cues import (
+    ABORTED,
+    AGREES,
+    ANSWER_CUES,
+    DECLINES,
+    DOUBT,
+    IDLE,
+    PUTS_OFF,
+    SUNK,
+    mentions,
+)
+from pbem.games.wif.guessing.spelling import Speller
 from pbem.games.wif.interception import Intercept, NoInterception
-from pbem.games.wif.names import CounterGroup
+from pbem.games.wif.names import CounterGroup, Groups
 from pbem.games.wif.order_line import OrderLine
 from pbem.games.wif.play import WifPlay
-from pbem.games.wif.shorthand import Shorthand
 from pbem.games.wif.state import OpenQuestion
-from pbem.games.wif.words import ABORTED, AGREES, ANSWER_CUES, DECLINES, DOUBT, IDLE, PUTS_OFF, SUNK, mentions
 from pbem.text.problems import Guess, ProblemKind, Refused
 from pbem.text.spelling import MOST_LINES
 
-_PARTS = re.compile(r"[.!,;] ")
+_PARTS = re.compile(r"[.!,;] | (?:so|but) | (?=rather than|instead of)")
+_REJECTS = f"(?:{DOUBT}|rather than)"
 
 
 def with_guessed_answer(reading: Reading, play: WifPlay, seats: Sequence[str]) -> Reading:
@@ -29,11 +42,11 @@ def with_guessed_answer(reading: Reading, play: WifPlay, seats: Sequence[str]) -
         return reading
     unread = (each.line for each in reading.problems if each.line and each.fault is not ProblemKind.ILLEGAL)
     lines = [*unread, *(order.line for order in reading.orders), *reading.chat][:MOST_LINES]
-    shorthand = Shorthand(play.scenario)
+    speller = Speller(play.scenario)
     answers = {
         answer: line
         for line in lines
-        if (answer := _answer(play, question, shorthand.spelt_out(line.text[:300])))
+        if (answer := _answer(play, question, speller.spelt_out(line.text[:300])))
     }
     if len(answers) != 1 or any(each.line not in answers.values() for each in reading.problems):
         return reading
@@ -48,13 +61,18 @@ def _answer(play: WifPlay, question: OpenQuestion, text: str) -> str:
         return ""
     if question.topic in ("intercept", "air"):
         return _to_intercept_or_not(play, question, text)
-    if question.topic == "losses":
-        return "" if mentions(DOUBT, text) else _losses(play, question, text)
     if question.topic not in ("commit", "include"):
-        text = " , ".join(part for part in _PARTS.split(text) if not mentions(DOUBT, part))
+        rejects = f"(?:{_REJECTS}|{IDLE}|save|spare)" if question.topic == "losses" else _REJECTS
+        text = " , ".join(part for part in _PARTS.split(text) if not mentions(rejects, part))
+    if question.topic == "losses":
+        return _losses(play, question, text)
     line = OrderLine(text, play)
-    cued = [answer for cue, answer in ANSWER_CUES.get(question.topic, {}).items() if mentions(cue, text)]
-    if len(cued) != 1:
+    votes = {
+        it: len(re.findall(rf"(?i)\b{cue}\b", text))
+        for cue, it in ANSWER_CUES.get(question.topic, {}).items()
+    }
+    cued = sorted(filter(votes.get, votes), key=lambda answer: -votes[answer])
+    if not cued or (len(cued) > 1 and question.topic != "type"):
         return ""
     section = line.take("{section}") if question.topic == "intercepted" else None
     return f"{cued[0].removesuffix(' here')} in {section.name('section')}" if section else cued[0]
@@ -82,22 +100,22 @@ def _interception(play: WifPlay, question: OpenQuestion, line: OrderLine) -> str
 
 
 def _losses(play: WifPlay, question: OpenQuestion, text: str) -> str:
-    """Returns the loss of the units that a text names. It must give their fates, unless all have the same."""
+    """Returns the loss of the units that a text names. Where it gives no fates, the first sink."""
     to_sink, to_abort = losses.usual(play, question.side)
-    sunk: list[CounterGroup] = []
-    aborted: list[CounterGroup] = []
-    fate = None if to_sink and to_abort else sunk if to_sink else aborted
+    fates: dict[bool, list[CounterGroup]] = {True: [], False: []}  # by whether they sink
+    last: Groups = ()
     for part in re.split(r"[.!,;] | and ", text):
         try:
             groups = OrderLine(part, play).take_groups()
         except Refused:
             return ""
-        if to_sink and to_abort and mentions(SUNK, part) != mentions(ABORTED, part):
-            fate = sunk if mentions(SUNK, part) else aborted
-        if not groups and mentions("other", part):
-            groups = tuple([*sunk, *aborted][-1:])
-        if groups and (fate is None or mentions(IDLE, part)):
-            return ""
-        if fate is not None:
-            fate += groups
-    return str(losses.LoseUnits(tuple(sunk), tuple(aborted))) if sunk or aborted else ""
+        last = groups or last
+        is_told = to_sink and to_abort and mentions(SUNK, part) != mentions(ABORTED, part)
+        for group in groups or (last[-1:] if is_told and mentions("(?:other|another|one)", part) else ()):
+            for _ in range(min(group.count or 1, len(to_sink) + len(to_abort) + 1)):
+                sinks = mentions(SUNK, part) if is_told else not to_abort or len(fates[True]) < len(to_sink)
+                fates[sinks].append(replace(group, count=1))
+    sunk, aborted = (
+        tuple(replace(it, count=n) for it, n in Counter(each).items()) for each in fates.values()
+    )
+    return str(losses.LoseUnits(sunk, aborted)) if sunk or aborted else ""

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pbem.games.protocol import Order, Reading
-from pbem.games.wif.phrases import FIELD
+from pbem.games.wif.guessing.rewording import FIELD
 from pbem.text.lines import is_courtesy, may_continue, tidy, without_bullet
 from pbem.text.problems import Line
 from pbem.text.words import said
 
 # A stop after one or two letters is taken for an abbreviation's, as in "N. Atl", unless they are capitals.
-_SENTENCE_END = re.compile(r"(?:(?<=[!?;])|(?<=[\d)]\.)|(?<=\w\w\w\.)|(?<=\w\w\.)(?= [A-Z\d])) ")
+_SENTENCE_END = re.compile(
+    r"(?:(?<=[!?;])|(?<=[\d)]\.)|(?<=\w\w\w\.)|(?<=\w\w\.)(?= [A-Z\d])) | / (?=\S+ \S)"
+)
 _TELEGRAM_STOP = re.compile(r"(?<=[A-Z\d]) STOP(?! (?:IN|AT)\b)\b")
 
 
@@ -29,9 +31,9 @@ class Passage:
     def numbers(self) -> range:
         return range(self.number, self.number + len(self.rows))
 
-    @property
-    def sentences(self) -> list[str]:
-        return _SENTENCE_END.split(_TELEGRAM_STOP.sub(";", without_bullet(self.line.text)))
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(_TELEGRAM_STOP.sub(";", without_bullet(text)))
 
 
 def passages(lines: Sequence[str], reading: Reading) -> list[Passage]:

@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pbem.games.tabletop.forms import Form
-from pbem.games.wif.clauses import Clause, Mention
+from pbem.games.wif.guessing.clauses import Clause, Mention
+from pbem.games.wif.guessing.incomplete_moves import by_force, completed, fault_of
+from pbem.games.wif.move_places import BASE
 from pbem.games.wif.moving import MoveForce
 from pbem.games.wif.names import CONVOY, EVERYTHING, UNSAID, CounterGroup, Groups, Spot
 from pbem.games.wif.naval_combat import StartNavalCombat
+from pbem.games.wif.order_line import OrderLine
 from pbem.games.wif.play import WifPlay
 from pbem.games.wif.state import WifPiece
-from pbem.games.wif.sub_attack import SubAttack
-from pbem.games.wif.unsaid import by_force, completed, fault_of
-from pbem.games.wif.ways import BASE
+from pbem.games.wif.sub_attack import SubAttack, open_areas
 from pbem.games.wif.words import MOVES
 from pbem.text.problems import Refused
 
@@ -51,6 +52,9 @@ class OrderGuesser:
     def follow(self, order: Form[WifPlay]) -> Orders:
         """Returns the order with what it leaves unsaid, and makes any move in the copy of the position."""
         self.has_attacked = isinstance(order, SubAttack)
+        if isinstance(order, SubAttack) and not order.areas:
+            areas = (it for it in open_areas(self.play, self.seat) if it in self._areas_of(order.groups))
+            return [replace(order, areas=(area,)) for area in areas] or [order]
         if not isinstance(order, MoveForce) or order.other_goals:
             return [order]
         if not order.origin and (port := self._heading_port):
@@ -79,17 +83,19 @@ class OrderGuesser:
             clause = replace(clause, groups=self.last_named.groups, mentions=origins[:1] + clause.mentions)
         if "idle" in clause.cues and not clause.attacks and self._stays(clause):
             return []
-        if self._only_tells_where(clause):
-            return None
-        if clause.has_stranger:
+        if clause.has_stranger or self._only_tells_where(clause):
             return None
         if clause.unknown:
             self.notes.append(f'I passed over "{" ".join(clause.unknown)}".')
         clause = self._under_heading(clause)
         has_goal = any(each.lead == "to" for each in clause.mentions) and clause.cues & {*MOVES}
-        is_moving = has_goal or any(each.is_port for each in clause.mentions)
+        is_elsewhere = any(
+            each.section not in (None, CONVOY) for each in clause.mentions
+        ) and not self._stays(clause)
+        is_moving = has_goal or is_elsewhere or any(each.is_port for each in clause.mentions)
+        fights = "fight" in clause.cues and (clause.cues & {"convoys"} or not clause.cues & {*MOVES})
         also_attacks = self.has_attacked and not (clause.groups or is_moving or clause.cues & {"return"})
-        if (clause.attacks or also_attacks) and not is_moving:
+        if (clause.attacks or fights or also_attacks) and not is_moving:
             attack = self._attack(clause)
             return self.follow(attack) if attack else None
         move = self._move(clause)
@@ -143,20 +149,21 @@ class OrderGuesser:
             areas = tuple(area for area in [self.last_move.goal.place] if area in self.play.scenario.areas)
         groups = tuple(group for group in clause.groups if group not in _ANY_SUBS)
         kinds = {self.play.kind(piece) for piece in self._fitting(groups)}
-        at_ships = any(self._kind(group) != "convoy point" for group in clause.enemies)
-        if "search" in clause.cues or at_ships or kinds - {"sub"}:
+        at_ships = not OrderLine("", self.play).has_only(tuple(clause.enemies), "convoy point")
+        has_subs = any(self.play.units(self.seat, area, "sub") for area in areas or [""])
+        is_for_subs = self.play.units(self.seat, "", "sub") and (has_subs or "fight" not in clause.cues)
+        if "search" in clause.cues or at_ships or kinds - {"sub"} or not is_for_subs:
             areas = areas or tuple(self._areas_of(groups)[:1])
             flipped = tuple(replace(group, count=1) for group in groups[:1])
             return StartNavalCombat(areas, flipped) if areas else None
-        has_subs = any(self.play.units(self.seat, area, "sub") for area in areas)
-        is_plain = has_subs or clause.mentions or clause.groups or clause.cues & {"convoys", "everywhere"}
-        if not is_plain or not self.play.units(self.seat, "", "sub"):
+        if not (
+            (areas and has_subs)
+            or clause.mentions
+            or clause.groups
+            or clause.cues & {"convoys", "everywhere"}
+        ):
             return None
         return SubAttack(areas, groups) if groups else SubAttack(areas)
-
-    def _kind(self, group: CounterGroup) -> str:
-        counter = self.play.scenario.counters.get(group.name)
-        return counter.kind if counter else group.name
 
     def _fitting(self, groups: Groups) -> list[WifPiece]:
         own = self.play.at(self.seat, None)
@@ -193,12 +200,13 @@ class OrderGuesser:
         """Returns the origin if one is named, the areas on the way, and the goal."""
         stops = [each for each in clause.mentions if each.lead in ("", "to")]
         origins = [each for each in clause.mentions if each.lead == "from"]
-        if "there" in clause.cues and self.last_move and not any(map(self._is_area, stops)):
-            section = next((each.section for each in stops if not each.place), self.last_move.goal.section)
-            stops = [
-                *(each for each in stops if each.place),
-                Mention("to", self.last_move.goal.place, section),
-            ]
+        if "there" in clause.cues and self.last_move:
+            place = next((each.place for each in stops if self._is_area(each)), self.last_move.goal.place)
+            section = next(
+                (it.section for it in stops if it.section is not None), self.last_move.goal.section
+            )
+            if place == self.last_move.goal.place or "same" in clause.cues:
+                stops = [*(it for it in stops if it.place not in ("", place)), Mention("to", place, section)]
         if not origins and (origin := self._origin_among(stops, clause, groups)):
             origins.append(origin)
             stops.remove(origin)

@@ -2,11 +2,13 @@
 
 import re
 
-from pbem.games.wif.words import ANY_VERB, any_phrase
+from pbem.games.wif.words import ANY_VERB
 
 _SIGNS = {
     r"\u2019": "'",
     r"^(.+?) ?(?:<-+|<=+|\u2190) ?(.+)": r"\2 to \1",
+    r"(?<=[a-z]) ?= ?(?=\w)": ": ",
+    r"^\| ?| ?\|$": "",
     r"(?<=\d)x(?=[a-z]{2})": " x ",
     r"(?<=[a-z]{2}) ?[/@#] ?(?=[0-4]\b|cs\b)": " ",
 }
@@ -18,18 +20,33 @@ _SPOKEN = {
     r"stand(?:ing)? pat|leav(?:e|ing) everything (?:where|as) it is": "no moves",
     r"(?<!\bi )(?<!\bwe )should(?! (?:have|i|we|you)\b)": "will",
     r"^i (?:think|reckon)(?= the | my | \d)": "",
-    r"pl[sz]": "please",
+    r"pl[sz]|if you (?:please|will|would|don'?t mind)|for me(?=,? please|\?)": "please",
+    r"can'?t wait": "long",
+    r"n(?= (?!atl|sea)\w)(?<=\d n)": "and",
+    r"ba[ck]": "back",
+    r"loose": "lose",
+    r"surf": "surface",
     r"ur (?=turn|go|move)\w+": ", your turn",
-    rf"(?:would|could|can|will) you (?:be so \w+ as to |mind |please |kindly )+({ANY_VERB}\b.*)\?": r"\1",
+    rf"(?:would|could|can|will) you (?:be [\w ]{{1,15}} to |mind |please |kindly )*({ANY_VERB}\b.*)\?": r"\1",
     r"an? (?:couple|pair|brace)(?: of)?": "2",
     r"a trio of": "3",
     r"half a dozen": "6",
-    r"(?:type |(?<=\ba )|(?<=\bthe ))seven(s?)": r"Type VII\1",
-    r"(?:type |(?<=\ba )|(?<=\bthe ))nine(s?)": r"Type IX\1",
+    r"(?:type? |(?<=\ba )|(?<=\b(?:the|one) ))(?:seven|7|vii)'?(s?)(?! cp)|7'?(s)": r"Type VII\1\2",
+    r"(?:type? |(?<=\ba )|(?<=\b(?:the|one) ))(?:nine|9|ix)'?(s?)(?! cp)": r"Type IX\1",
     r"(?:sit(?:ting)? (?:this|the) \w+ out|(?:sit(?:ting)? out|skip(?:ping)?) (?:this|my) "
     r"(?:one|impulse|turn|go)|(?:put|mark) me down (?:for|as) a pass|take a pass)": "pass",
     r"(?:everything|all|whatever|what) (?:that )?(?:i|we)(?: have|'ve)(?: got)?": "everything",
     r"go(?:es)? no f[au]rther|heaves? to": "stop",
+}
+_NICKNAMES = {
+    r"b-?24s?": "Liberator",
+    r"fw[- ]?200s?|focke[- ]wulf": "Condor",
+    r"stringbags?": "Swordfish",
+    r"flying boat": "Sunderland",
+    r"jeep carrier|baby flattop": "Escort Carrier",
+    r"tin can(s?)": r"Destroyer\1",
+    r"u-?boote?": "subs",
+    r"merchant(s?)(?! ship)|freighters?": r"CP\1",
 }
 _LABELS = {
     r"(?:sea )?(?:area|zone|where|target) ?:": "in",
@@ -47,11 +64,12 @@ _BOOKKEEPING = {
 }
 _TERMS = {
     r"(?:section|box|zone) (?:of|for) (?:the )?convoys?": "Convoy Section",
-    r"(box|section) (?:number|no\.?|nr\.?|n\u00b0|#) ?(\d)": r"\1 \2",
-    r"(\d|an?|one|two|three|four|five|six) (?:new )?convoy(?! (?:sec|box|point|pt|escort))": r"\1 CP",
-    r"(?:(?:the )?(?:port|harbou?r|base|sea area|sea zone|zone) of)": "",
+    r"(?:box|se[ck]tion|case|square|field) (?:number|n[or]\.?|n\u00b0|#)? ?(\d)": r"box \1",
+    r"(\d|an?|one|two|three|four|five|six|new|spare) convoy(?! (?:sec|box|point|pt|escort))": r"\1 CP",
+    r"(?:(?:the )?(?:port|harbou?r|base|sea area|sea zone|zone|gulf) of)": "",
     r"(from|to) the (?:port|harbou?r)(?= (?-i:[A-Z]))": r"\1",
-    r"out of": "from",
+    r"out of|von": "from",
+    r"nach|as far as|direction(?: of)?": "to",
     r"(from \w+(?: \w+)?) (?:until|till|til|towards?)": r"\1 to",
     r"(?:which|that|who) (?:is|are)(?: now| still)?": "",
     r"(?:makes?|do|does) (?:an? )?(rebase|return|attack|search)": r"\1",
@@ -61,39 +79,22 @@ _TERMS = {
     r"i (?:think|reckon|guess) (i'll|i will)": r"\1",
     r"w(?:/(?= )|(?= (?:\d|every|all |both |the |my )))": "with",  # or else it may be "West"
     r"lies? in wait": "lurk",
-    r"(?:have a (?:go|crack|shot) at|go(?:es)? in against|pounces? on|falls? on)": "attack",
+    r"(?:(?:have|has) a (?:go|crack|shot|pop) at|go(?:es)? in against|pounces? on|falls? on)": "attack",
     r"(?:try|tries|attempts?) to find": "search for",
     r"lands? (?:at|in)": "return to",
     r"all \w+ of them": "",
-    r"thru": "through",
+    r"thru|by way of": "through",
+    r"(?<=box )off|(?<=box \d )off": "of",
+    r"(?:everyone|all) (?:home|rtb)|rtb all": "return everything to base",
     r"frm|fr": "from",
     r"atk|att": "attack",
 }
-
-_BECAUSE = any_phrase("because, since, seeing as, seeing that, given that, now that")
-_PURPOSE = any_phrase("so that, so as to, in order to, hoping, just in case, where")
-_AIM = any_phrase("keep, make, give, teach, show, scare, annoy, deter, spoil, see, look, watch, wait")
-_REASONS = (
-    re.compile(rf"(?i)(?P<reason>(?:as|{_BECAUSE}) [^,]+), (?P<order>.+)"),
-    re.compile(
-        rf"(?i)(?P<order>.+?)(?:,? (?={_BECAUSE} |{_PURPOSE} |to {_AIM} )|, (?=as |which ))(?P<reason>.+)"
-    ),
-    re.compile(r"(?i)(?P<reason>.+?), (?:and )?(?:so|therefore|hence) (?P<order>.+)"),
-)
-PAUSE = re.compile(r"(?i)((?:[,:] | [-\u2013\u2014] |\.{3} ?| (?=but |so |and ))(?:but |so |and )?)")
-"""This splits a sentence where talk may give way to an order, as in "Not much choice - Raider to Kiel"."""
 
 
 def in_plain_words(text: str) -> str:
     """Returns the text with the orders' own words for other turns of phrase."""
     for pattern, plain in _SIGNS.items():
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
-    for pattern, plain in (_SPOKEN | _BOOKKEEPING | _LABELS | _TERMS).items():
-        text = re.sub(rf"\b(?:{pattern})(?!\w)", plain, text, flags=re.IGNORECASE)
+    for pattern, plain in (_SPOKEN | _NICKNAMES | _BOOKKEEPING | _LABELS | _TERMS).items():
+        text = re.sub(rf"\b(?:{pattern})(?!\w)", plain, text, flags=re.IGNORECASE).replace("  ", " ")
     return " ".join(text.split())
-
-
-def order_and_reason(sentence: str) -> tuple[str, str]:
-    """Returns the two parts of a sentence such as "It is foggy, so I sail". The reason may be empty."""
-    found = next(filter(None, (pattern.fullmatch(sentence) for pattern in _REASONS)), None)
-    return (found["order"], found["reason"]) if found else (sentence, "")
