@@ -34,6 +34,23 @@ def mend(
     return "\n".join(lines), tuple(guesses)
 
 
+def meant_by(word: str, known: Sequence[str]) -> str:
+    """Returns the first known word that a word is one slip from, or else the word itself.
+
+    A short word may have a letter dropped, added or swapped. A changed one too often makes another word.
+
+    >>> meant_by("biuld", ["build"]), meant_by("built", ["build"])
+    ('build', 'built')
+    """
+    if len(word) < 4 or word in known:
+        return word
+    for near, _, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=1):
+        is_changed = len(word) == len(near) < 6 and sorted(word) != sorted(near)
+        if near[0] == word[0] and len(near) > 3 and not is_changed:
+            return near
+    return word
+
+
 def _respellings(line: str, known: Collection[str]) -> Iterator[tuple[str, str]]:
     """Yields the line with one slip put right at a time and then with all, each with a note that says so."""
     slips: dict[str, str] = {}

@@ -23,6 +23,11 @@ def _purpose(phrase: PatternLine) -> str:
     return rest.take_rest()
 
 
+_STANDING_INCOME = re.compile(
+    r"^(?!.*\bthis )(?!.*income ?[:=-])|\b(?:set|(?:a|per|each|every) season)\b", re.IGNORECASE
+)
+
+
 class RecordEPs(NationOrder):
     opens = (
         rf"(?P<collect>collects?|gains?|receives?)|(?P<spend>spends?|pays?|loses?(?= \d+ {EPS}))|"
@@ -44,6 +49,11 @@ class RecordEPs(NationOrder):
         if line.take("(?:a|per|each|every) season") and self.verb != "income":
             fix = f"Write: Income {self.amount} EPs"
             raise unreadable("unreadable", "Only an income comes each season.", fix)
+        if self.verb == "income" and not _STANDING_INCOME.search(line.text):
+            self.verb = "collect"
+            line.guesses.append(
+                f"I took this for once only. For each season, write: Income {self.amount} EPs"
+            )
         self.nation = line.acting_nation()
         if (self.verb, self.amount, self.nation) == ("spend", 1, UK) and re.search("(?i)gree[ck]", line.text):
             raise ambiguous(

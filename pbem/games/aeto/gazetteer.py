@@ -69,14 +69,14 @@ _PLACES = {
     "Gibraltar": "Gibraltar",
     "Luxembourg": "Luxembourg",
 }
-_NAMES = Names({country: places.split(",") for country, places in _PLACES.items()})
+PLACES = Names({country: places.split(",") for country, places in _PLACES.items()})
 
 
 def places_in(text: str) -> Iterator[tuple[str, str]]:
     """Yields each known place in a text, as it is typed there, with its country."""
     words, typed = tokens(text), as_typed(text)
     for start in range(min(len(words), len(typed))):
-        end, countries = _NAMES.exact(words, start)
+        end, countries = PLACES.exact(words, start)
         if countries:
             yield " ".join(typed[start:end]).replace(" - ", "-").replace(" . ", ". "), countries[0]
 

@@ -62,6 +62,7 @@ _NOTHING = re.compile(r"none|nil|no|n/a|0|-*|in supply|supplied", re.IGNORECASE)
 _YEAR = re.compile(r"\b19[345]\d\b")
 _CELLS = re.compile(r" *[|\t] *| {2,}")
 _TYPE_COUNT_PRICE = re.compile(r"([^|]*[a-z][^|]*)\|x? ?(\d+)\|(\d+) ?eps?(?: each)?", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"^((?:\d+-\d+ )?[A-Za-z][\w-]*)(?: ?[.:=]+ ?| - | )(\d)$")
 _RULE = re.compile(r"[-=+|: ]{3,}")
 _MOST_LINES = 300  # in which lists are sought
 _LONGEST_HEADING = 8  # words
@@ -175,7 +176,7 @@ def _items(
         if heading.is_one_order and colon and value and _field(label):
             yield at, _filled(label, value.strip())
         elif is_item(lines[at]):
-            yield at, lines[at]
+            yield at, _COUNT_LAST.sub(r"\2 \1", lines[at])
         elif any(lines[start : at + 1]):
             return
 

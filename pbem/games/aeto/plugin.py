@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pbem.games import counted
@@ -10,13 +11,19 @@ from pbem.games.aeto import seasons, view
 from pbem.games.aeto.books import asks_for_books, books
 from pbem.games.aeto.calendar import asks_for_calendar, calendar
 from pbem.games.aeto.edits import EDITS
-from pbem.games.aeto.guessing import Guesser
+from pbem.games.aeto.guessing import OrderFinder
 from pbem.games.aeto.lists import as_orders
 from pbem.games.aeto.orders import ORDERS
 from pbem.games.aeto.play import AetoPlay
 from pbem.games.aeto.scenario import AetoScenario, not_a_date
 from pbem.games.aeto.state import AetoState
-from pbem.games.aeto.talk import CIRCUMSTANCES, without_doubtful_talk
+from pbem.games.aeto.talk import (
+    bears_on_orders,
+    is_country,
+    is_item,
+    with_values_asked_for,
+    without_doubtful_talk,
+)
 from pbem.games.aeto.whole_mail import completed
 from pbem.games.protocol import BadSetup, Bot, Data, Event, Game, Order, Outcome, Reading
 from pbem.games.tabletop.game import FormGame
@@ -72,12 +79,22 @@ class AetoGame(FormGame[AetoScenario, AetoState, AetoPlay]):
         """Puts each list or table that could not be read as it stands as orders."""
         faulty = (each.line for each in reading.problems if each.line)
         unread = {line.number for line in (*reading.chat, *faulty)}
-        guesser = Guesser(self.look(state), seats)
-        found = as_orders(lines, guesser.is_item, guesser.is_country) if unread else ()
+        finder = OrderFinder(self.look(state), seats)
+        found = (
+            as_orders(lines, partial(is_item, finder=finder), partial(is_country, finder=finder))
+            if unread
+            else ()
+        )
         lists = [changes for changes in found if unread & set(changes)]
         headings = (Line(min(changes), lines[min(changes) - 1]) for changes in lists)
         guesses = [Guess(line, "I read this with the lines around it.") for line in headings]
         return {number: text for changes in lists for number, text in changes.items()}, guesses
+
+    def read(self, text: str, state: AetoState, seats: Sequence[str]) -> Reading:
+        reading = super().read(text, state, seats)
+        if not reading.problems:
+            return reading
+        return counted.reading(lambda: with_values_asked_for(reading, OrderFinder(self.look(state), seats)))
 
     def read_as_written(self, text: str, state: AetoState, seats: Sequence[str]) -> Reading:
         lines = [Line(number, typed) for number, typed in enumerate(text.splitlines(), 1)]
@@ -96,17 +113,16 @@ class AetoGame(FormGame[AetoScenario, AetoState, AetoPlay]):
             reading = super().read_as_written(text, play.state, seats)
         asked = (*reading.questions, *of_calendar[:1], *of_books[:1])
         reading = replace(completed(reading, play, seats), questions=asked)
-        return without_doubtful_talk(reading, play.scenario.vocabulary, bool(Guesser(play, seats).stage))
+        return without_doubtful_talk(reading, OrderFinder(play, seats))
 
     def names_something(self, text: str) -> bool:
-        return super().names_something(text) or bool(CIRCUMSTANCES.search(text))
+        return super().names_something(text) or bears_on_orders(text, self.scenario.vocabulary)
 
     def rewordings(self, text: str, state: AetoState, seats: Sequence[str]) -> Iterator[tuple[str, str]]:
-        guesser = Guesser(self.look(state), seats)
-        found = guesser.orders_in(text)
-        if found and (orders := "; ".join(found.orders)) != text:
-            yield orders, found.note
-        elif not found and guesser.is_a_remark(text) and self._is_unreadable(text, state, seats):
+        found = OrderFinder(self.look(state), seats).guess(text)
+        if found and found.orders:
+            yield "; ".join(found.orders), found.note
+        elif found and found.is_talk and self._is_unreadable(text, state, seats):
             yield "", "I could not read this, and passed over it."
 
     def _is_unreadable(self, text: str, state: AetoState, seats: Sequence[str]) -> bool:
@@ -124,8 +140,8 @@ class AetoGame(FormGame[AetoScenario, AetoState, AetoPlay]):
             if refusal.problems[0].fault is not ProblemKind.UNREADABLE:
                 raise
             with counted.within_budget():
-                found = Guesser(self.look(state), seats or self.seats).orders_in(asked_about(question) or "")
-            if not found:
+                found = OrderFinder(self.look(state), seats or self.seats).guess(asked_about(question) or "")
+            if not (found and found.orders):
                 raise
             return super().answer(state, f"Odds: {found.orders[0]}", seats, held)
 

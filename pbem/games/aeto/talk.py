@@ -1,98 +1,117 @@
-"""A line that names a nation, a unit, a place or a figure is never passed over as chat without a question."""
+"""A line that names a nation, a unit or a place with a figure or a cue is never passed over without a question."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.aeto.gazetteer import country_of
-from pbem.games.aeto.shorthand import spelt_out
-from pbem.games.aeto.wordings import CUES, HEDGES
+from pbem.games.aeto.clauses import plain
+from pbem.games.aeto.guessing import OrderFinder
+from pbem.games.aeto.mentions import Mention, mentions_in
+from pbem.games.aeto.wordings import ANOTHER_TIME, CUES, REFERENCES, RESERVATIONS
 from pbem.games.protocol import Reading
 from pbem.games.tabletop.language import HELP_OR_SAY
-from pbem.games.tabletop.scenario import SEASONS
 from pbem.text.chat import is_an_afterthought
 from pbem.text.lines import is_courtesy
-from pbem.text.patterns import PatternLine, Vocabulary
-from pbem.text.problems import Guess, Problem, ProblemKind
-from pbem.text.words import MONTHS
+from pbem.text.patterns import Vocabulary
+from pbem.text.problems import Line, Problem, ProblemKind
 
-_ORDER_WORDS = re.compile(
-    r"\d ?eps?\b|\beps?\W{0,3}\d|\bstacked\b|\b(?:us(?:e|es|ed|ing)|play\w*) (?:the |my )?window\b|"
-    r"\bproclaim|"
-    r"\bout of sup|\b(?:oos|drm|modifier|escorted)\b|"
-    r"\b(?:surrender(?:s|ed)|conquered|capitulate[sd]|join\w* (?:\w+ )?(?:axis|allies))\b|"
-    r"\b(?:bring|withdraw|deploy)\w* "
-    r".*\bgenerals?\b|"
-    rf"^\W*(?:no hits?|end|activate)\W*$|^\W*end\w* (?:of )?(?:{'|'.join((*MONTHS, *SEASONS))})\b|"
-    r"\b(?:done|finished) (?:for|with) (?:this|the|my) (?:month|turn|season)\b",
-    re.IGNORECASE,
-)
-"""These words are seldom only talk, though they name no unit."""
-CIRCUMSTANCES = re.compile(
-    r"\b(?:by day|day ?(?:light|time)|(?:by|at) night|(?:day|night) raid|unescorted|cut off)\b", re.IGNORECASE
-)
-"""These change the order beside them, and so are never dropped as banter."""
+_LONGEST = 300  # characters of a line that are looked at
+_MOST_LINES = 40
+_NAMES = ("unit", "leader", "nation", "place")
+_OF_A_QUESTION = ("raid", "planes", "night fighters", "intercept", "defend", "roll", "decline", "hits", "no")
+_SMALL_CUES = ("to", "is", "on", "now", "yes", "has", "have", "more", "new", "off", "please", "pls", "time")
 
 
-_OF_WAR = re.compile(r"\b(?:war|axis|allies|neutral\w*|armistice|activat\w+)\b", re.IGNORECASE)
-_OF_OTHERS = re.compile(r"\b(?:you|your|yours|his|her|their|luck\w*|nice|last)\b", re.IGNORECASE)
-_OF_THE_QUESTION = re.compile(
-    r"\b(?:raid\w*|bombers|fighters|intercept\w*|defen\w+|support|roll|nothing)\b", re.IGNORECASE
-)
-_OF_THE_END = re.compile(
-    r"\b(?:turn|month|season) (?:to|can|may) end\b|\bno (?:further|more) (?:orders|business)\b", re.IGNORECASE
-)
+def _mentions(text: str, vocabulary: Vocabulary) -> list[Mention]:
+    return mentions_in(REFERENCES.sub("", plain(text[:_LONGEST])), vocabulary)
 
 
-def without_doubtful_talk(reading: Reading, vocabulary: Vocabulary, is_asked: bool) -> Reading:
-    """Refuses the chat that may be an order or, from a player who `is_asked` something, the answer."""
+def bears_on_orders(text: str, vocabulary: Vocabulary) -> bool:
+    """Says whether chat could change the orders beside it. An address has towns too, but is no sentence."""
+    found = _mentions(text, vocabulary)
+    is_a_sentence = any(each.typed.islower() or each.is_telling for each in found)
+    is_circumstance = re.search(
+        r"(?i)\b(?:by day|day ?(?:light|time)|(?:by|at) night|(?:day|night) raid)\b", text
+    )
+    return bool(is_circumstance) or any(
+        each.means("cut off", "unescorted", "window") or (is_a_sentence and each.means(*_NAMES))
+        for each in found
+    )
 
-    def is_doubtful(text: str) -> bool:
-        if _ORDER_WORDS.search(text) or _OF_THE_END.search(text):
-            return True
-        if reading.orders or is_courtesy(text) or "?" in text:
-            return False
-        return _may_be_an_order(text, vocabulary) or bool(is_asked and _OF_THE_QUESTION.search(text))
 
-    doubtful = [line for line in reading.chat if is_doubtful(line.text[:200])]
+def without_doubtful_talk(reading: Reading, finder: OrderFinder) -> Reading:
+    """Refuses the chat that may be an order or an answer. Beside orders, other such chat makes them an offer."""
+    doubtful = []
+    is_signed = False
+    for at, line in enumerate(reading.chat[:_MOST_LINES]):
+        if is_courtesy(line.text):
+            is_signed |= bool(at or reading.orders) and not re.match(
+                r"(?i)\W*(?:h[ie]|dear|good [mae])", line.text
+            )
+        elif not is_signed or is_an_afterthought(line.text):
+            found = _mentions(line.text, finder.play.scenario.vocabulary)
+            if _is_surely_of_play(line, found) or (
+                not reading.orders and _may_be_an_order(line, found, finder.stage)
+            ):
+                doubtful.append(line)
     reason = "This may be an order, but I could not read it."
     unread = Problem("unreadable", reason, HELP_OR_SAY, fault=ProblemKind.UNREADABLE)
     chat = tuple(line for line in reading.chat if line not in doubtful)
-    reading = replace(reading, chat=chat, problems=(*reading.problems, *map(unread.on, doubtful)))
-    return replace(reading, guesses=(*reading.guesses, *_naming(reading, vocabulary)))
+    return replace(reading, chat=chat, problems=(*reading.problems, *map(unread.on, doubtful)))
 
 
-def _may_be_an_order(text: str, vocabulary: Vocabulary) -> bool:
-    """Says so of units, a verb with a figure, or a country's politics, in a mail that would be only chat."""
-    text = spelt_out(text, vocabulary.names["unit"])
-    if HEDGES.search(re.sub(r"(?i)\bno (?:air|ss|escort|support)", "", text)):
+def _is_surely_of_play(line: Line, found: Sequence[Mention]) -> bool:
+    """Says so of words that are seldom only talk, though they name no unit."""
+    is_measured = any(each.means("number") and each.senses & {"eps", "stacks", "modifier"} for each in found)
+    is_terse = len(found) <= 2 and any(
+        each.means("hits") or each.name in ("end", "activate") for each in found
+    )
+    is_politics = any(it.means("nation") for it in found) and any(
+        it.is_telling and it.means("conquer", "join") for it in found
+    )
+    return is_measured or is_terse or is_politics or any(each.means("cut off") for each in found)
+
+
+def _may_be_an_order(line: Line, found: Sequence[Mention], stage: str) -> bool:
+    has_figure = any(
+        each.means("number", "odds") and each.name != "one" or each.means("unit") for each in found
+    )
+    has_cue = any(
+        each.means(*CUES.keys() - {"roll"}, "Axis", "Allies") and each.name not in _SMALL_CUES
+        for each in found
+    )
+    if any(each.means(*_NAMES) for each in found):
+        return has_figure or has_cue
+    if "?" in line.text or ANOTHER_TIME.search(line.text) or RESERVATIONS.search(line.text):
         return False
-    phrase, has_figure = PatternLine(text, vocabulary), bool(re.search(r"\b\d{1,2}\b", text))
-    if _OF_WAR.search(text) and phrase.has("{nation}"):
-        return True
-    has_a_place = phrase.has("{nation}") or bool(country_of(text))
-    if not _OF_OTHERS.search(text) and (phrase.has("{unit}") or (has_a_place and has_figure)):
-        return True
-    if not has_figure:
-        return False
-    return any(cue.found_in(text) for cue in CUES if not cue.stage and cue.keeps and cue.order != "has")
+    is_cued = any(
+        each.is_telling and (has_figure or each.means("window", "proclaim", "general", "end"))
+        for each in found
+    )
+    return is_cued or any(
+        each.means("odds", "night fighters", *(_OF_A_QUESTION if stage else ())) for each in found
+    )
 
 
-def _naming(reading: Reading, vocabulary: Vocabulary) -> Iterator[Guess]:
-    """Yields a guess for chat that names a nation or a place. The shared reader sees to units and figures."""
-    last = max((order.line.number for order in reading.orders), default=0)
-    signed = False
-    for line in reading.chat if reading.orders else ():
-        text = line.text[:200]
-        is_below = line.number > last
-        if is_courtesy(text, or_name=is_below):
-            signed |= is_below
-            continue
-        phrase = PatternLine(text, vocabulary)
-        if signed and not is_an_afterthought(text):
-            # An address has towns and countries too, but is no sentence about one.
-            names = phrase.has("^{nation} [a-z]+") and not text.istitle()
-        else:
-            names = phrase.has("{nation}") or bool(country_of(text))
-        if names:
-            yield Guess(line, "I took this for chat.")
+def with_values_asked_for(reading: Reading, finder: OrderFinder) -> Reading:
+    """Asks for the value that an unreadable line lacks, where it is plain what order it was meant as."""
+
+    def clearer(problem: Problem) -> Problem:
+        if not problem.line or problem.code != "unreadable":
+            return problem
+        guessed = finder.guess(problem.line.text[:_LONGEST])
+        lacking = next(filter(None, map(finder.problem, guessed.orders if guessed else ())), None)
+        return lacking.on(problem.line) if lacking else problem
+
+    return replace(reading, problems=(*map(clearer, reading.problems[:5]), *reading.problems[5:]))
+
+
+def is_item(text: str, finder: OrderFinder) -> bool:
+    """Says whether a line names units and does nothing with them, as one of a list does."""
+    found = [each for clause in finder.clauses(text) for each in clause.mentions]
+    has_verb = any(it.is_telling and not it.means("support", "general", "defend") for it in found)
+    return any(each.means("unit", "leader") for each in found) and not has_verb
+
+
+def is_country(text: str, finder: OrderFinder) -> bool:
+    return [each.kind for each in _mentions(text, finder.play.scenario.vocabulary)] == ["nation"]

@@ -12,7 +12,6 @@ from pbem.games.aeto.play import AetoPlay
 from pbem.games.aeto.seasons import EndMonth, WaitForNextMonth
 from pbem.games.aeto.standing_orders import OPENINGS
 from pbem.games.aeto.view import open_decisions
-from pbem.games.aeto.wordings import HEDGES
 from pbem.games.protocol import Order, Reading
 from pbem.games.tabletop.forms import Cancel
 from pbem.text.problems import Guess, Line
@@ -24,6 +23,7 @@ _TIME = re.compile(
     r"\b(?:(?P<Day>by day|day ?(?:light|time)|day raid)|(?P<Night>(?:by|at) night|night raid))\b",
     re.IGNORECASE,
 )
+_NOT_NOW = re.compile(r"\b(?:no|not|never|\w+n't|if|or|next|last|maybe|your?)\b|\?", re.IGNORECASE)
 _BARE_ENDS = (EndMonth.example, "End season")
 
 
@@ -81,7 +81,7 @@ class _Mail:
         """Takes the time of a raid that gives none from the line below it."""
         for guess in [each for each in self.guesses if "I took it to be by " in each.note]:
             below = next((line.text for line in chat if 0 < line.number - guess.line.number <= 2), "")
-            said = None if HEDGES.search(below.partition(",")[0]) else _TIME.search(below)
+            said = None if _NOT_NOW.search(below.partition(",")[0]) else _TIME.search(below)
             for at, order in enumerate(self.orders):
                 if said and order.line == guess.line and " raid " in order.text:
                     self.orders[at] = replace(order, text=f"{said.lastgroup} {order.text.partition(' ')[2]}")

@@ -1,150 +1,283 @@
-"""These tables hold the words in which players write their orders. A new wording is a new row."""
+"""These tables hold the words in which players write, each under its sense. A word may have several."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from pbem.games.aeto.gazetteer import country_of
 from pbem.games.tabletop.scenario import SEASONS
 from pbem.text.words import MONTHS
 
-_DATE = rf"(?:(?:the|this|my|our) )?(?:month|turn|(?<=my )go|{'|'.join(MONTHS)})(?: (?:19)?[345]\d)?"
-_SEASON = rf"(?:(?:the|this|my|our) )?(?:season|{'|'.join(SEASONS)})(?: (?:19)?[345]\d)?"
-_FINISHED = (
-    r"(?:(?:clos|conclud|complet|terminat)\w+|wrap\w* up|"
-    r"end\w*(?: of)?|finish\w*(?: for| with)?|(?:done|through) (?:for|with)|(?:it|all|everything|me) for)"
+# Each of these tells of a kind of order, in any of its inflections. One with a ~ is as often only talk.
+CUES = {
+    "add": "pool, fp, arrive, arrival, reinforcement",
+    "attack": """attack, attacker, atk, att, attk, assault, offensive, counterattack, counter attack, combat, ~storm,
+        ~battle, ~push, ~hit, ~strike""",
+    "base": "base, rebase, re base, station, redeploy, ~move, ~fly, ~flies, ~put, ~place, ~go, ~transfer",
+    "break off": "break off, broke off, disengage, miss, ~enough, go home, head home",
+    "build": """build, built, rebuild, bld, buy, bought, purchase, produce, production, prod, construct,
+        construction, manufacture, lay down, put me down for, ~order, ~raise, ~require, ~deliver, ~spend,
+        ~spent, ~pay, ~get me, ~give me, ~let's have, ~new, ~more, ~want, ~recruit, ~commission, ~make,
+        ~please, ~pls, ~work on, ~start, ~site, ~bb price, ~battleship price""",
+    "collect": """collect, income, revenue, earn, credit, plunder, ~gain, ~receive, ~get, ~got, ~add,
+        ~give me, ~take in""",
+    "conquer": """conquer, conq, conquest, surrender, capitulate, capitulation, overrun, overran, annex,
+        ~fall, ~fell, ~fallen, ~take, ~taken, ~took, ~capture, ~occupy, ~occupies, ~mine, ~ours, ~defeat,
+        ~knocked out, ~give up, ~gave up, ~collapse""",
+    "decline": """let them through, let em through, let them thru, let em thru, let it through, let them go,
+        let them come, let em come, let them pass, let it go, let them bomb, on the ground, grounded,
+        stand down, stay home, sit this one out, decline, ~pass, ~go ahead, ~do your worst,
+        ~get on with it""",
+    "defend": "defend, defence, defense, defender, def, ~commit, ~commitment",
+    "deplete": """deplete, flip, reduce, step loss, step losses, lose a step, loses a step, lost a step,
+        take a hit, takes a hit, took a hit, damage""",
+    "eliminate": """eliminate, elimination, elim, lose, lost, loss, destroy, destruction, kill, kia, dead,
+        ded, die, wiped out, sunk, shot down, casualty, casualties, rip, cost me, cost us, write off,
+        ~scratch, ~gone, ~down, ~remove, ~went down, bought it, bit the dust""",
+    "end": """eot, eom, that's all, that's it, that's everything, that's me, that's my turn, that is all,
+        that is it, that is everything, that's the lot, that's my lot, nothing else, nothing more,
+        nothing further, nothing from, nothing to do, nothing to report, no further orders, no more orders,
+        no orders, no further business, no actions, no moves, end of orders, turn over, call it a month, call it a turn,
+        call it a day, pass the turn""",
+    "exchange": "exchange, swap, convert, replace, ~change, ~switch, ~upgrade, ~trade, ~become",
+    "finish": "~end, ~done, ~finish, ~complete, ~close, ~conclude, ~terminate, ~wrap, ~pass, ~is over",
+    "flak": "flak, aa, anti aircraft",
+    "free unit": "free unit, free choice, free pick, free build, entitlement, freebie",
+    "general": "general, gen, ghq, to ghq, to reserve, from reserve",
+    "has": """treasury, balance, bank, ~have, ~has, ~having, ~start, ~begin, ~stand, ~on hand,
+        ~currently""",
+    "hit": "~hit, ~got, ~bag, shot down, shoot down, ~down, ~damage, ~destroy, ~kill, ~score",
+    "improve": "improve, improvement, upgrade, develop, development, research, ~fix, ~tinker, ~work, ~better",
+    "intercept": """intercept, interception, interceptor, intcpt, icpt, int, scramble, ~engage, ~contest,
+        ~oppose, ~caught, ~catch""",
+    "interdict": "interdict, interdiction, convoy, conv",
+    "join": """activate, activation, join, mobilize, mobilise, my side, our side, ~enter, ~come in, ~came in,
+        ~sign, ~side""",
+    "liberate": "liberate, liberation, freed, retake, retaken",
+    "move": "~move, ~enter, ~cross, ~advance, ~march, ~send, ~go",
+    "note": "~cost, ~price, ~strength, ~rating, ~is",
+    "press on": "press on, carry on, continue, ~bomb, ~remain, ~left",
+    "proclaim": """proclaim, proclamation, ~announce, ~declare, ~activate, ~introduce, ~adopt, ~start, ~begin,
+        ~use, ~usage, ~operational, ~on, ~yes, ~go, ~field, ~switch, ~now, ~active, ~deploy,
+        ~please, ~pls, ~time, ~get, ~online, ~enable, ~ready""",
+    "raid": """raid, bomb, bombardment, blitz, nsb, dsb, sb, strat, strategic, sortie, ~mission, ~strike,
+        ~hit, ~target, ~visit, ~go, ~off to, ~send, ~fly, ~flies, ~head, ~pound, ~plaster""",
+    "refit": "refit, repair, restore, full strength, flip back",
+    "replenish": """replenish, replenishment, replen, repl, take back, bring back, buy back, ~revive""",
+    "roll": """~roll, ~dr, ~throw, ~dice, ~die, ~check, ~try, ~tries, ~tried, ~attempt, ~go at, ~shot at,
+        ~crack at, ~again, ~bring, ~brought, ~persuade""",
+    "second round": "second round, another round, round two, round 2, second pass, another pass, ~again",
+    "spend": """spend, spent, deduct, subtract, dock, debit, ~pay, ~paid, ~pd, ~charge, ~off, ~cost,
+        ~lose, ~lost, ~minus""",
+    "support": "support, gs, cas, ~air, ~cover, ~help, ~overhead",
+    "surprise": "surprise, navy advantage, rn advantage",
+    "transfer": """transfer, lend, lent, lease, loan, grant, aid, donate, ~send, ~sent, ~give, ~gave, ~ship,
+        ~to""",
+    "turn back": "turn back, abort, go home, head home, return home",
+    "war": "dow, declare war, declaration of war, invade, invasion, ~war",
+    "window": "window, chaff",
+    "withdraw": "withdraw, withdrawn, withdrew, recall, ~remove, ~return, ~back, ~sack, to ghq, to reserve",
+}
+
+# Each of these says what the figure beside it is. Those of the first table follow their figure.
+MEASURES_AFTER = {
+    "each": "each, ea, apiece, per unit, per chit, a piece",
+    "eps": "ep, eps, economic points",
+    "hexes": "hex, hexes, away",
+    "stacks": "stacked, stack, stacks",
+    "on map": "map, board, deployed, in play, already",
+    "cut off": """oos, o.o.s, out of supply, cut off, encircled, pocketed, surrounded, isolated, unsupplied,
+        not in supply, without supply, without supplies, no supply""",
+    "seasons": "seasons, delay",
+    "hits": "hits",
+}
+MEASURES = MEASURES_AFTER | {
+    "escort": "escort, escorts, escorted, escorting, esc, covered by, accompanied by",
+    "strength": "strength, str, factor, factors, points, pts, force, power, af, cf",
+    "price": "price, cost, costs, costing, pay, paying",
+    "rating": "rating",
+    "range": "range, distance, reach",
+    "total": "total, totalling, totaling, ttl, tot, in all, combined, altogether, between them, together",
+    "left": "left, leaves, leaving, remaining, remain, remains",
+    "modifier": "drm, modifier, mod",
+    "land": "land, ground",
+}
+DETAILS = {
+    "night": """night, nights, nite, tonight, tonite, nsb, after dark, darkness, nighttime, overnight""",
+    "day": "day, daylight, daytime, dsb",
+    "occupied": "occupied",
+    "unescorted": "unescorted",
+    "free": "free, at no cost, for nothing",
+    "all": "all, both, they, everything",
+    "damaged": "damage, damaged, depleted, flipped, reduced",
+    "port": "port, harbour, harbor",
+    "island": "island",
+    "multiplied": "double, doubled, triple, tripled",
+    "fleet": "fleet, ships, warships, navy, rn, regia marina",
+    "planes": "air, aircraft, plane, planes, airplanes, aeroplanes, support, fighters",
+    "Axis": "axis",
+    "Allies": "allies, allied",
+    "month": f"turn, month, my go, {', '.join(MONTHS)}",
+    "season": f"season, {', '.join(SEASONS)}",
+    "every season": "each season, every season, per season, a season",
+    "own hex": "same hex, own hex, own base, own airbase, own airfield",
+    "no": """no, not, never, nope, nah, none, nothing, without, cannot, can't, don't, doesn't, won't, didn't,
+        isn't, aren't, haven't, shan't, skip, skipping, saving""",
+    "others": "you, your, yours, you're, you've, he, his, their, enemy",
+    "night fighters": "nf, nfs, nite fighters, nachtjagd",
+    # These have no sense, though a word in each has one.
+    "": """good night, last night, good day, u boat pens, sub pens, submarine pens, bomber command, air force,
+        this one, this time, that one, of course, in general, no doubt, no problem, no worries, not so fast,
+        after all that, eliminated pool, dead pool, units pool, round off""",
+}
+NICKNAMES = {
+    "Mosquito": "mossie, mozzie",
+    "B-17": "fortress, flying fortress",
+    "B-24": "liberator",
+    "Il-2": "sturmovik, shturmovik",
+    "Typhoon": "tiffie, tiffy",
+    "Halifax": "hali, halibag",
+    "Beaufighter": "beau",
+    "He-177": "greif",
+    "Me-163": "komet",
+    "He-219": "uhu",
+    "He-111": "heinkel",
+    "V-1": "buzz bomb, doodlebug, flying bomb",
+    "Arm": "pz, pzr",
+    "SS general": "ss gen",
+}
+MAKERS = ("Me", "Ju", "He", "Do", "Hs", "Fw", "Ar")
+"""A German type may go by its number alone, as in "2 109s"."""
+COUNTS = {
+    "both": 2,
+    "pair": 2,
+    "couple": 2,
+    "brace": 2,
+    "sixty": 60,
+    "seventy": 70,
+    "eighty": 80,
+    "ninety": 90,
+}
+SMALL_WORDS = (
+    "this",
+    "that",
+    "me",
+    "us",
+    "am",
+    "im",
+    "i'm",
+    "we're",
+    "just",
+    "ok",
+    "okay",
+    "em",
+    "them",
+    "here",
 )
-_NOTHING = (
-    r"(?:nothing|no (?:\w+ )?(?:orders|actions?|moves|business))"
-    r"(?: (?:else|more|further|to do|to report|from \w+))*"
+ARTICLES = ("a", "an", "another", "single")
+_NO_SLIPS = """allied attach convey deleted depend knight late latter losers lots moth noting rapid reason
+    reclaim sped supple widow width right might fight light sight would could should there these those three
+    where were while white think thing things though thought through still start stack black lucky other
+    about being bring going doing having please sorry week weekend mind most post list last host fill feel
+    full tell till well will wind wish what when then than that them this with your from here some more come
+    home hope make take late time rain paid said real read ready lads best rest better letter matter
+    case cases coast coasts stops reply playing proves create bots attached landing saying factory product
+    products pairs debt pole busy depends haven forced constant generated manufacturer retain delete sits"""
+NO_SLIPS = frozenset(_NO_SLIPS.split())
+"""These are words in their own right, though each is one letter from a word of the game."""
+
+
+def _inflections(phrase: str) -> Iterator[str]:
+    verb, space, rest = phrase.partition(" ")
+    stem = verb.removesuffix("e")
+    endings = (
+        f"{verb}s",
+        f"{verb}es",
+        f"{stem}ed",
+        f"{stem}ing",
+        f"{verb}{verb[-1]}ed",
+        f"{verb}{verb[-1]}ing",
+    )
+    others = ("goes", "going") if verb == "go" else endings if len(verb) > 2 else ()
+    yield from (form + space + rest for form in (verb, *others))
+    yield from (f"{phrase}s", f"{phrase}ed") if space else ()
+
+
+def _phrases(listed: str) -> list[str]:
+    return [
+        " ".join(each.replace("'", "").replace(".", " . ").replace("the ", "").lower().split())
+        for each in listed.split(",")
+    ]
+
+
+def _senses() -> tuple[dict[str, frozenset[str]], frozenset[str]]:
+    senses: dict[str, frozenset[str]] = {}
+    telling = set()
+    for sense, listed in CUES.items():
+        for phrase in _phrases(listed):
+            for form in _inflections(phrase.removeprefix("~")):
+                senses[form] = senses.get(form, frozenset()) | {sense}
+                telling |= set() if phrase.startswith("~") else {form}
+    for sense, listed in (MEASURES | DETAILS).items():
+        for phrase in _phrases(listed):
+            senses[phrase] = senses.get(phrase, frozenset()) | {sense} if sense else frozenset()
+    return senses, frozenset(telling)
+
+
+SENSES, TELLING = _senses()
+"""These give the senses of each word or phrase, and say which are seldom only talk."""
+_CUE_WORDS = [word for listed in CUES.values() for word in _phrases(listed) if word.isalpha()]
+SPELT = frozenset(
+    [form for word in _CUE_WORDS for form in (_inflections(word) if len(word) > 5 else [word])]
+    + [word for listed in (MEASURES | DETAILS).values() for word in _phrases(listed) if word.isalpha()]
+    + ["building", "bombing", "raiding", "joined", "joins", "supply", "using", "fighters"]
 )
-_NOT = r"(?:no|not|never|won't|don't|doesn't|can't|cannot|without|declin\w+)"
-_DECLINES = (
-    r"^(?!.*(?:\d|\b(?:ss|if|unless|yet|sure|but|one|two)\b))(?=.*\b(?:no|have not|nope|none|nothing)\b)"
+"""A word that is one slip from one of these is taken for it."""
+
+# These are applied in turn, before a line is cut into clauses.
+SPELLINGS = (
+    (r"(?-i: STOP\b)", "."),
+    (r"\s*(?:[-=]+>|\u2192)\s*", " > "),
+    (r" ?(?:\.{2,}|\u2026) ?(?=x? ?\d+\W*$)", " "),
+    (r"\bw/o\b", "without"),
+    (r"\bw\b/?", "with "),
+    (r"\(n\)", "by night"),
+    (r"\(d\)", "by day"),
+    (r"\b2nd(?= round| pass)", "second"),
+    (r"\b(?:advance|move|go|proceed|ready)(?: on)? (?:to|for) (?:the )?next (?:month|turn)\b", "end month"),
+    (r"\badjacent\b", "at 1 hex"),
+    (r"\u00d7", "x"),
+    (r"\b(\d+)-to-(\d+)", r"\1 to \2"),
+    (r"\b(vs?|conq|elim|str|def|att|inf|gen)\.(?= (?-i:[a-z\d]))", r"\1"),
+    (
+        r"\b(?:make|throw|roll)(?: \w+)?? (?:one|a|1) (?:die|dice) (?:of|with) (\d+)(?: faces| sides)?",
+        r"roll 1d\1",
+    ),
+    (r"\b(?:two|2) dices? (?:of|with) (?:six|6)(?: faces| sides)?", "2d6"),
+    (r"\b(?:see|find out|check) (?:if|whether)\b", "check"),
+    (
+        r"\b(?:i (?:should|would|'d) be (?:\w+ )?(?:grateful|obliged|glad) if you \w+|if you please)\b",
+        "please",
+    ),
+    (
+        r"\b(?:(?:can|could|would|will) (?:you|u)|(?:can|may) (?:i|we) (?=have|get))\b([^?.!]*)\??",
+        r"please \1.",
+    ),
+    (r"\b(?:i think i(?:'ll| will)|(?:i|we)(?:'d| would) like)\b", "I want"),
+    (r"\b(?:you|u) (?:can|may) (?=roll|throw|go ahead)", ""),
 )
+
+REFERENCES = re.compile(
+    r"\b(?:(?:as )?per |under |see )?(?:rule|section|para(?:graph)?|page) [a-z-]*\d+(?:\.\d+)*\b|"
+    r"\b(?:turn|mail|move|directive|decree|bulletin|no\.) ?#?\d+\b(?=:)|\b(?:sea )?box \d\b|"
+    r"\b\d+(?:st|nd|rd|th)\b(?: (?:panzer|tank|guards|shock|ss))?(?: (?:army|corps|af|fleet))?|"
+    r"\b\d+ (?:squadron|sqn|group|wing|flotilla|minutes?|hours?|days?|weeks?|years?)\b|"
+    rf"(?<!hex )\b19[345]\d\b|(?:{'|'.join(f'(?<={it[:3]} )|(?<={it} )' for it in (*MONTHS, *SEASONS))})'?[34]\d\b(?! ?ep)",
+    re.IGNORECASE,
+)
+"""These have a figure that is no part of an order."""
+
 _TYPE = r"[A-Za-z][\w-]*(?: (?:FB|B|\d+))?"
 _ARM = r"fighter-bomber|fighter|bomber|naval aircraft"
-
-# Each is put in the grammar's own words, wherever it stands in a line.
-PHRASES = (
-    (r"\b(?:the )?(?:raf )?bomber command(?= (?:sends|hits|raids|bombs|strikes|launches))", "UK"),
-    (r"\b(?:the )?(?:reich|motherland)'s\b", ""),
-    (r"(?<=\w) [-=]>(?= )", " >"),
-    (r"\b(?:the )?(?:raf|bomber command|luftwaffe|usaaf|(?:8th|eighth|15th) (?:air force|af)|vvs)\b", ""),
-    (r"\bboth(?: of)?(?: my| our| the)?(?= (?-i:[A-Z]))", "2"),
-    (r"\ba pair of\b", "2"),
-    (r"\bthis (?:one|time)\b|\b(?:u-?boat|sub(?:marine)?) (?:pens|bases?|yards)\b", ""),
-    (r"\(?(?:so |at )?-1(?: drm)? (?:for|as|since|because)[^,.)]*?(occupied|soviet|night)[^,.)]*\)?", r"\1"),
-    (r",? (?:so |and )?danzig (?:is|becomes)[^.;]*", ""),
-    (r"\b(?:over|from|in|at) (?:its|their) own (?:air)?(?:base|field|hex)(?: hex)?", "at 0 hexes"),
-    (r"\b(?:bombers?|fighters?|aircraft|units|target): ?(?=\w)", ""),
-    (r"(\bss\b[\w ]*? (?:and|with|plus|under)) (?:a |their )?general\b", r"\1 SS general"),
-    (r"\b(?:an|another|one more) ep\b", "1 EP"),
-    (r"^(?:(?-i:[A-Z])\w+ (?:has fallen|fell|falls),? (?:and|so) )(?=\w+ is (?:now )?(?:mine|ours))", ""),
-    (r"\b(?:a state of )?war (?:now )?exists between (\w+) and\b", r"\1 declares war on"),
-    (r"\b(?:signs? up|sides?|throws? in (?:its|her|their) lot) with\b", "joins"),
-    (r"\b(?:in|during) the night\b", "night"),
-    (r"\bfor (?:the )?(?:air )?(support|defen[cs]e),? (?:i|we) (?:use|have|send|put)\b", r"\1 with"),
-    (r"(\d)\. support with\b", r"\1 with"),
-    (r"\battack\w* with (\d+) against (\d+)\b", r"attack \1 to \2"),
-    (r"\b((?-i:[A-Z])\w+) (?:is|are)(?: now)? (?:mine|ours)\b", r"\1 is conquered"),
-    (r"\b(\d+|one|two|three|four) (?:more|new|extra|fresh) (?=\d|[a-z]+-?\d|(?-i:[A-Z]))", r"\1 "),
-    (r"\b(?:a|an|1) ([\w-]+) for (\d+)(?: eps?)?\b(?! (?:each|hex))(?=\W*$|,| and)", r"1 \1 at \2 each"),
-    (r"\bw/ ?(?!o)", "with "),
-    (r"\bnfs?\b", "night fighters"),
-    (r"\b(\d-\d)'?s\b", r"\1 Inf"),
-    (r"\bss (?=(?:attack|assault).*\bss\b)|\bss (?:commitment|round(?:ing|[ -]off))", ""),
-    (
-        r"\b(\d+|one|two|three|four|no) generals?(?: (?!on\b)\w+){0,2}(?=[.,;)]|$)",
-        r"\1 on the map",
-    ),
-    (r"\b(?:no|without) escorts?\b", "unescorted"),
-    (r"(?<=[.,;] )((?-i:[A-Z])[\w-]+) escort\b(?! ?(?:value|duty|of|is|:|\d))", r"escorted by \1"),
-    (r"\b(?:the )?\d+(?:st|nd|rd|th) (?:(?:panzer|tank|guards|shock) )?(?:army|corps|front|fleet)\b", ""),
-    (
-        r"\b(?:at |for )?(?:the |a )?(?:reduced |lower |lesser )?(?:price|cost) of (\d+)(?: eps?)?(?: each)?",
-        r"at \1 each",
-    ),
-    (r"(?<=\w)[,.;] (?:and )?(?:over to you|your (?:turn|move|go))\b", ""),
-    (r"^no hits?[,.;] (?=\w)|^no air(?: support)?[,.;] (?:but |just |only )*(?=.*\bss\b)", ""),
-    (r"\b(?:one more|another|a new) (?=try|attempt|go|roll)", ""),
-    (
-        r"\bmy (?:force|strength) is (\d+),? (?:and )?"
-        r"(?:his|your|their)s?(?: force| strength)? is (\d+)",
-        r"\1 to \2",
-    ),
-    (r"^my (?:land )?strength is (?:actually |really )?(\d+)", r"Defend with land strength \1"),
-    (r"\b(\d+|one|two|three) units? of (?=\w)", r"\1 "),
-    (r"\btogether with\b", "and"),
-    (r",? which costs? (?=\d)", " at "),
-    (
-        r",? (?:and )?(?:the |their |its )?(?:price|cost) is (\d+)(?: eps?)? (?:for )?each(?: one)?",
-        r" at \1 each",
-    ),
-    (r"\bfull stacks\b", "stacked hexes"),
-    (
-        r"[.;] (?:they|both|all|it)(?: of them)? (?:were|was|are|is)(?: all| both)? "
-        r"(?=out of supply|cut off|oos)",
-        ", all ",
-    ),
-    (
-        r"((?:\d|\bss\b).*?)(?:[,.]? (?:and|but|with)|[,.]|(?<=\d)) "
-        r"no (?:ss|planes|air(?: support|craft)?)\b",
-        r"\1",
-    ),
-    (r"\bincome(?: of| is|:)? (\d+)\b(?! ep)", r"income \1 EPs"),
-    (r"\bescorts?: ?(?=\d+ ?x? ?[A-Z])", "escorted by "),
-    (r"\ball(?: of)?(?: my| our| the)? (?=\d|two|three|four|five)", ""),
-    (r"\b(?:under cover of darkness|after dark|nighttime|night-time|overnight)\b", "night"),
-    (r"\b(?:daytime|by daylight|in daylight)\b", "day"),
-    (
-        rf"\b(?:with |plus |and )?((?:\d+|an?|one|two|three)(?: ?x)? {_TYPE})(?: night fighters?)? "
-        r"(?:(?:flying |flies |riding )?(?:as |in |on )?(?:an |the )?escorts?|escorting)\b(?! ?(?:value|"
-        r"duty|:|\d))",
-        r"escorted by \1",
-    ),
-    (r"\b(?:covered|accompanied) by\b", "escorted by"),
-    (r"\b(?:str\w*|factors?)\.? ?[:=]? ?(\d+)(?: apiece| ea\b\.?| per (?:unit|chit))", r"strength \1 each"),
-    (r"\((\d+) (?:each|apiece)\)", r"at \1 each"),
-    (r"\b(\d+) (?:bomb\w* )?(?:strength|factors?|points) (?:each|apiece)\b", r"strength \1 each"),
-    (r"\b(\d+) (?:bombing (?:strength|factors?|points)|total (?:strength|factors?))\b", r"total strength \1"),
-    (r"\b(?:combined|bombing) strength\b", "total strength"),
-    (
-        r"\b(?:attack\w*(?: strength| factors?)?|att\.?|af)[: ]+(\d+)\W+(?:\w+\W+){0,2}?(?:defen\w+|def|"
-        r"df)\.?"
-        r"(?: strength| factors?| has)?[: ]+(\d+)",
-        r"attack \1 to \2",
-    ),
-    (
-        r"\b(\d+) (?:(?:attack|combat|strength|land) )?(?:factors?|points|strength|af|cf) "
-        r"(?:vs?\.?|versus|against|to) (?:your |their |his )?(\d+)(?: (?:defen\w+ )?(?:factors?|points|df))?",
-        r"\1 to \2",
-    ),
-    (r"\b(\d+)(?: (?:vs?\.?|versus|against) (?:your|their|his) |-to-)(\d+)", r"\1 to \2"),
-    (r"\b(?:range|distance)(?: of| is|:)? (\d+)(?: hex(?:es)?)?", r"at \1 hexes"),
-    (r"\b(\d+) hex(?:es)? (?:out|off|distant|from (?:the )?(?:raid\w*|target|bombers))\b", r"\1 hexes"),
-    (r"\b(?:in the )?same hex\b", "at 0 hexes"),
-    (r"\badjacent\b", "at 1 hex"),
-    (r"\b(?:cut off|encircled|pocketed|surrounded|not in supply|out-of-supply|o\.o\.s\.?)", "out of supply"),
-    (r"\b(?:at no cost|for free|for nothing)\b", "free"),
-    (r"\b(?:that are |which are )?(?:max(?:imum|imally)?|full(?:y)?)[ -]stacked\b", "stacked"),
-    (
-        r"\b(?:currently|already) (?:on (?:the )?(?:map|board)|deployed|in play)|\bon the board\b",
-        "on the map",
-    ),
-    (r"\b(?:your|his|their) (?=raid|bombers|convoy|attack|(?-i:[A-Z]))", ""),
-    (
-        r"\b(?:spend|pay)\w* (?:the )?(?:1|one|an) ep\b(?=.*(?:gree|177))|(?:\(|\bfor )?\b(?:1|"
-        r"one) ep\b\)?(?: spent| paid)?(?=.*(?:gree|177))",
-        " attempt ",
-    ),
-    (r"((?:gree|177).*?)(?:spend\w* |pay\w* |for )?\b(?:1|one) ep\b(?: spent| paid)?", r"\1 attempt"),
-    (
-        r"[,.;-]? ?(?:and )?(?:please )?(?<!^)\b(?:roll|dr)(?: (?:it|them|the dice|the die|for (?:it|me|"
-        r"us)|(?:an? )?\(?1?d[68]\)?))*"
-        r"(?: please)?[.!]*$",
-        "",
-    ),
-)
+_WHEN = r"(?:if|when(?:ever)?) \w+"
 
 # A whole line that has this shape is that order.
 SHAPES = (
@@ -161,294 +294,37 @@ SHAPES = (
         r"Note \1: strength \2, range \3, return fire \4",
     ),
     (
-        r"(?:dr|roll)(?: (?:a|one|the) (?:die|dice))? (?:for|to) (?!.*(?:gree|177|surprise|intercept|"
-        r"interdict))(.+)",
-        r"roll 1d6 for \1",
-    ),
-    (r"([a-z ]+?) (?:roll|dr)(?: please)?\W+(\d*d\d+)\W*", r"roll \2 for \1"),
-    (r"(?:dr|roll) \(?(\d*d\d+)\)? to (?!.*(?:gree|177))(.+)", r"roll \1 for \2"),
-    (
-        r"(?:if|when(?:ever)?) (?:you|he|they|\w+) attacks? ([\w -]+?),? (?:i |we )?(?:will )?(?:defend|"
-        r"support)(?: it)? (with .+)",
+        rf"{_WHEN} attacks? ([\w -]+?),? (?:i |we )?(?:will )?(?:defend|support)(?: it)? (with .+)",
         r"Always defend \1 \2",
     ),
     (
-        r"(?:if|when(?:ever)?) (?:you|he|they|\w+) (?:bombs?|raids?) ([\w -]+?)(?: (?:at|"
-        r"by) night)?,? (?:i |we )?(?:will )?intercept (with .+)",
+        rf"{_WHEN} (?:bombs?|raids?) ([\w -]+?)(?: (?:at|by) night)?,? (?:i |we )?(?:will )?intercept (with .+)",
         r"Always intercept over \1 \2",
     ),
     (r"standing orders?\W+(?:always )?(.+)", r"Always \1"),
     (r"standing orders?\W+(never .+)", r"\1"),
-    (r"(defend .+)", r"Always \1"),
-    (r"(\d+ eps? (?:go |goes )?to [A-Za-z ]+?)\W*", r"Transfer \1"),
-    (r"([A-Za-z ]+?)(?:[:=]| is having) ?(\d+ eps?)(?: now)?\W*", r"\1 has \2"),
-    (r"eps?[:=] ?(\d+)\W*", r"I have \1 EPs"),
 )
 
-
-class Cue(NamedTuple):
-    """Tells of an order by some of its words."""
-
-    pattern: str
-    order: str  # its opening words or, if it has no others, all of it
-    keeps: str | None = None  # its own words, besides names and figures; with None, it has no others
-    place: str | None = None  # what stands before its place, if it has one
-    names: tuple[str, ...] = ()  # that a line may have, where the order has no other words
-    stage: str = ""  # how the id of the question begins, where it is likely only as an answer
-    is_weak: bool = False  # it is no verb, and so counts only in a line that names a known place
-
-    def found_in(self, text: str) -> re.Match[str] | None:
-        if self.is_weak and not country_of(text):
-            return None
-        return re.search(rf"\b(?:{self.pattern})\b", text, re.IGNORECASE)
-
-
-_UNITS = "x damaged depleted"
-_AIR = f"{_UNITS} strength str each total all modifier drm"
-_PRICED = f"{_UNITS} each ep eps price cost costing delay season seasons"
-_DEFENCE = f"{_UNITS} strength str each land alongside"
-_LOST = (
-    r"lost|los(?:e|es|ing)|loss(?:es)?|elim\w*|destroy\w*|kill\w*|dead|wiped out|sunk|shot down|"
-    r"casualt\w+|scratch"
-)
-
-# The first cue that gives a readable order is taken.
-CUES = (
-    Cue(rf"{_DECLINES}(?=.*(?:fighter|intercept|range)).*", "No interception", stage="intercept"),
-    Cue(rf"{_DECLINES}(?=.*\b(?:air\w*|planes|support)\b).*", "No support", stage="defend"),
-    Cue(
-        rf"{_NOT}(?: \w+){{0,3}} (?:intercept\w*|(?:contest|oppos)\w* (?:the|this|that) raid)|"
-        r"let (?:\w+ ){1,3}(?:through|pass|go|come)|"
-        r"stay\w* (?:on the ground|grounded|home)|stand\w* down",
-        "No interception",
-        names=("night fighters",),
-    ),
-    Cue(
-        rf"{_NOT}(?: \w+){{0,3}} (?:second|2nd|another) round|br(?:eak|oke)\w* off|disengag\w+|"
-        r"no hits?|(?:all )?miss(?:ed|es)?",
-        "Break off",
-        names=("night fighters",),
-        stage="attack",
-    ),
-    Cue(
-        rf"{_NOT}(?: \w+){{0,3}} (?:support\w*|air|aircraft|planes|ss)(?:,? (?:and |or )?(?:no )?(?:air|"
-        r"ss|support))*|"
-        r"nothing(?: to add)?|none|go ahead|roll away|just roll|do your worst|get on with it",
-        "No support",
-        names=("SS",),
-        stage="defend",
-    ),
-    Cue(r"turn\w* back|abort\w*|(?:go|head|return)\w* home", "Turn back", stage="bomb"),
-    Cue(
-        r"(?:second|2nd|another) (?:round|pass)|round (?:2|two)|again", "Second round", _UNITS, stage="attack"
-    ),
-    Cue(r"hits?|got|bagged|shot down|shoots? down|damag\w+|destroy\w*|down\w*", "Hit", "x", stage="attack"),
-    Cue(r"press\w* on|continu\w+|carr\w+ on|bomb\w*|remain\w+|left", "Bomb", "strength", stage="bomb"),
-    Cue(
-        r"defen\w+|support\w*|commit\w*|add\w*|have|has|fly\w*|send\w*|in the hex",
-        "Defend",
-        _DEFENCE,
-        stage="defend",
-    ),
-    Cue(
-        r"intercept\w*|scrambl\w+|send\w*|launch\w*|engag\w+|hex(?:es)?",
-        "Intercept",
-        f"{_UNITS} hex hexes",
-        stage="intercept",
-    ),
-    Cue(
-        rf"{_FINISHED} {_DATE}|{_NOTHING}(?: (?:for|in))? {_DATE}|pass\w*(?: for| on| in)? {_DATE}|"
-        rf"{_DATE}(?: is)? (?:done|over|ended|ends|finish(?:ed)?|completed?|"
-        r"closed|concluded|terminated)(?= ?[,.;!]|$)|"
-        r"eot|^end$|end of orders|^(?:(?:i am|i'm|we are|we're|all) )+(?:done|finished)\W*$|"
-        r"^no (?:further|more) orders|^nothing (?:else|more|further)|^that(?:'s| is) (?:all|it|"
-        rf"everything|me(?: done)?|{_DATE})(?: (?:from|for) (?:me|us|now))?(?: (?:for )?{_DATE})?\W*$",
-        "End month",
-    ),
-    Cue(
-        rf"{_FINISHED} {_SEASON}|{_NOTHING}(?: (?:for|in))? {_SEASON}|pass\w*(?: for| on| in)? {_SEASON}",
-        "End season",
-    ),
-    Cue(
-        r"(?:us|play|drop|deploy|activat|spend|releas)\w*(?: \w+){0,2}\W+window|window(?: ecm| chit)+|chaff|"
-        r"window (?:is|goes|on|now|used|played)",
-        "Use Window",
-        names=("UK",),
-    ),
-    Cue(
-        r"proclai?m\w*|(?:announc|declar|activat|introduc|adopt|start|begin|us)\w*(?= .*night.?fighter)|"
-        r"(?<=fighters )(?:are |now )*(?:announc|declar|activat|introduc|adopt|operational|"
-        r"in use|on$|on (?:as of|from|now))\w*",
-        "Proclaim night fighters",
-        names=("night fighters",),
-    ),
-    Cue(
-        r"(?:activat|tr[yi]|attempt|roll|dr|bring|go at)\w*.* gree(?:ce|ks?)|"
-        r"gree(?:ce|k)\W+(?:activation|attempt|roll|dr|try|again)",
-        "Activate Greece",
-        names=("Greece",),
-    ),
-    Cue(
-        r"(?:improv|upgrad|develop|tr[yi]|attempt|roll|dr|research|work|throw|fix|tinker)\w*.* he.?177s?|"
-        r"he.?177s?\W+(?:\w+ )?(?:improv|upgrad|develop|attempt|roll|research)\w*|^he.?177\W*(?:and)?$",
-        "Improve the He-177",
-        names=("He-177",),
-    ),
-    Cue(
-        r"(?<!^)surprise|surprise(?=.*\w)|royal navy advantage|(?:intercept\w*|caught|"
-        r"catch\w*)(?= .*(?:italian (?:fleet|\w*ships|navy)|italians|regia marina))",
-        "Surprise the Italian fleet",
-        "",
-        "off",
-    ),
-    Cue(r"interdict\w*|convoys?", "Interdict", f"{_AIR} convoy convoys escort escorts unescorted", "on"),
-    Cue(r"intercept\w*|scrambl\w+", "Intercept", f"{_UNITS} hex hexes day night"),
-    Cue(r"flak|anti-aircraft|aa", "Flak:", "hit hits column double doubled triple tripled x"),
-    Cue(
-        r"free (?:unit|choice|pick)|entitlement|(?:tak|choos|claim|pick)\w*(?=.* free)", "Free unit:", _UNITS
-    ),
-    Cue(r"replenish\w*|take back|bring back", "Replenish", f"{_PRICED} free all"),
-    Cue(r"refit\w*|repair\w*|restor\w+|(?:back )?to full strength", "Refit", _PRICED),
-    Cue(
-        r"deplet\w+|flip\w*|reduc\w+|(?:los\w+|takes?|took) (?:a|one|1) (?:step|hit)|step loss|"
-        r"damaged(?! \w)",
-        "Deplete",
-        "x",
-    ),
-    Cue(_LOST, "Eliminate", f"{_UNITS} out supply oos unsupplied isolated all"),
-    Cue(r"(?:ex)?chang\w+|switch\w*|swap\w*|convert\w*|replac\w+|upgrad\w+|trad\w+", "Exchange", _UNITS),
-    Cue(
-        r"attack\w*|assault\w*|combat|offensive|counter-?attack\w*|storm\w*|battle",
-        "Attack",
-        f"{_AIR} against vs v versus defended defender defenders alongside",
-        "",
-    ),
-    Cue(
-        r"raid\w*|bomb\w*|strikes?|blitz\w*|hits?|attack\w*|target\w*|night|tonight|daylight|"
-        r"mission|sortie\w*|visit\w*",
-        "Raid",
-        f"{_AIR} night tonight day daylight escort escorts escorted unescorted occupied home",
-        "on",
-    ),
-    Cue(
-        r"(?:re-?)?bas(?:e|es|ed|ing)|station\w*|redeploy\w*|(?:mov|transfer|fl[yi]|put|plac|"
-        r"go)\w*(?=.*(?:port|"
-        r"harbou?r|island|airbase))|"
-        r"port|harbou?r|airbase",
-        "Base",
-        f"{_UNITS} port harbour harbor small island airbase airfield",
-        "at",
-    ),
-    Cue(
-        r"(?:withdraw|recall|remov|return|send|go|back)\w*(?=.*(?:general|to (?:the )?(?:ghq|reserve)))",
-        "Withdraw general",
-        "map",
-        "",
-    ),
-    Cue(r"generals?|ghq|stacked", "Bring in general", "stacked hex hexes stacks map none", ""),
-    Cue(
-        r"add\w*(?=.*pool)|(?:goes|go|joins?|enters?|put|receiv\w+|gets?|new)(?=.*pool)",
-        "Add",
-        f"{_UNITS} pool",
-    ),
-    Cue(
-        r"(?:re)?buil[dt]\w*|buy\w*|bought|purchas\w+|produc\w+|construct\w*|order\w*|lay\w* down|spend\w*|"
-        r"let's have|(?:get|give) me|put me down for|requir\w+|deliver\w*|manufactur\w+|rais(?:e|es|ing)",
-        "Build",
-        _PRICED,
-    ),
-    Cue(r"arriv\w+|reinforcements?", "Add to play", _UNITS),
-    Cue(
-        r"transfer\w*|sen[dt]\w*|giv\w+|len[dt]\w*|grant\w*|loan\w*|aid|ship\w*|(?:gets?|"
-        r"receives?)(?=.* from)",
-        "Transfer",
-        "ep eps",
-    ),
-    Cue(r"income(?=.*(?:season|is|of))|(?:a|per|each|every) season", "Income", "ep eps"),
-    Cue(r"collect\w*|receiv\w+|gain\w*|gets?|earn\w*|income", "Collect", "ep eps"),
-    Cue(
-        r"start\w*|begin\w*|treasury|balance|bank|stands? at|ha(?:s|ve)|got|on hand|current\w*",
-        "has",
-        "ep eps",
-    ),
-    Cue(
-        r"surrender\w*|capitulat\w+|falls|fell|fallen|conquest|tak(?:es?|en)|took|captur\w+|"
-        r"occup(?:y|ies)|conquer\w*|overrun",
-        "Conquer",
-        "",
-    ),
-    Cue(r"liberat\w+|freed", "Liberate", ""),
-    Cue(r"declar\w+(?: of)? war|dow|invad\w+|war (?:on|with|against)", "Declare war", ""),
-    Cue(r"activat\w+|join\w*|enters? the war|comes? in|mobili[sz]\w+", "Activate", ""),
-    Cue(r"mov\w+|enter\w*|cross\w*|advanc\w+|march\w+|sen[dt]\w*|go(?:es)?", "Move", _UNITS, "into"),
-    Cue(r"support\w*", "Support", f"{_UNITS} strength str each"),
-    Cue(r"^(?=\S+(?: \S+)? \d+ ?(?:to|:) ?\d+\b)", "Attack", f"{_AIR} against vs", "", is_weak=True),
-    Cue(r"(?= > )", "Raid", f"{_AIR} night day escort escorted", "on", is_weak=True),
-    Cue(
-        r"strength|rating|costs?|price",
-        "Note",
-        "strength damaged back range rating return fire steps price cost costs delay",
-    ),
-)
-
-USUAL_ANSWERS = {"defend": "No support", "intercept": "No interception"}
-JUST_ROLL = re.compile(
-    r"(?:(?:ok|okay|fine|yes|just|please|go on|go ahead|and|then|you can|you may)\W+)*"
-    r"(?:roll|throw)(?: (?:it|them|em|away|the (?:dice|die)|now|then|please|already))*\W*",
-    re.IGNORECASE,
-)
-"""From a player who is asked something, this is the usual answer."""
-
-ONE_ORDER = {
-    ("Attack", "Support"),
-    ("Surprise", "roll"),
-    ("Surprise", "Intercept"),
-    ("Activate", "roll"),
-    ("Improve", "roll"),
-    ("Defend", "No"),
-    ("Defend", "Support"),
-    ("Surprise", "Surprise"),
-    ("Defend", "Defend"),
-    ("Intercept", "Intercept"),
-    ("Bring", "Bring"),
-}
-"""Where the parts of a line would give orders that open so, they are more likely one order."""
-LISTS = ("Eliminate", "Deplete", "Build", "Replenish")
-"""Where a line lists units that cannot share one of these orders, each gets its own."""
-
-_MUSING = r"doubt|aloud|ideal\w*|example|suppos\w+|imagine|hypothetical\w*|in theory"
-_ONCE = r"once (?:i|we|you)|as soon as"
 RESERVATIONS = re.compile(
-    r"\b(?:if|unless|until|provided|only|don't|do not|instead|actually|cancel|scratch|forget|ignore|wait|"
-    r"(?:no|not|nothing|\w+n't|just)\b[^.!?]*\byet|"
-    r"after all|not (?:now|really|this|for)|never mind|(?:that|this|those|these)(?:'s| is|"
-    r" are) for (?:next|later)|"
-    rf"hold off|second thoughts?|(?:just )?(?:kidding|joking)|my mind|{_MUSING}|{_ONCE})\b",
+    r"\b(?:if|unless|until|provided|assuming|except|instead|cancel|scrap|ignore|disregard|wait|"
+    r"only (?:when|after|once)|(?:scratch|forget) (?:that|it|this)|actually,? no|(?:do not|don'?t) roll|"
+    r"(?:no|not|nothing|\w+n't|just)\b[^.!?]*\byet|after all|not (?:now|really)|never mind|"
+    r"(?:that|this|those|these)(?:'s| is| are) for (?:next|later)|hold off|second thoughts?|on reflection|"
+    r"kidding|joking|my mind|doubt|aloud|ideal\w*|example|suppos\w+|imagine|hypothetical\w*|in theory|"
+    r"once (?:i|we|you|\w+ (?:is|has|falls))|as soon as)\b",
     re.IGNORECASE,
 )
-"""A sentence with one of these may limit or withdraw the order beside it, and is never passed over."""
+"""One of these may limit or withdraw any order beside it, so nothing is guessed."""
 
 ANOTHER_TIME = re.compile(
-    r"\b(?:(?:next|last) (?:month|turn|season|year|game|time)|later|tomorrow|ago|plan\w*|draft|intend\w*|"
-    r"thinking|maybe|perhaps)\b",
+    r"\b(?:(?:next|last|previous) (?:month|turn|season|year|game|time|spring|summer|autumn|winter)|later|"
+    r"tomorrow|ago|plan(?:s|ned|ning)?|draft|intend\w*|thinking|considering|wonder\w*|maybe|perhaps|might|"
+    r"probably|(?:was|were) going to|saving|soon|remember when|one day|some ?day|eventually)\b|^\W*(?:but |and )?when\b",
     re.IGNORECASE,
 )
-"""What follows one of these may be a plan or a memory."""
+"""From one of these to its end, a sentence is a plan or a memory."""
 
-NOT_NOW = re.compile(
-    r"\b(?:no|not|never|\w+n't|cannot|when|whether|maybe|perhaps|or|might|could|next|last|"
-    r"later|soon|tomorrow|"
-    r"yesterday|earlier|ago|already|plan\w*|probably|going to|suppos\w+|should|once|after|before|scrap)\b|\?",
-    re.IGNORECASE,
+MUSING = re.compile(
+    r"\b(?:would|should|could|hope\w*|wish i|whether|or|why|how|what|almost|nearly|tempted)\b", re.IGNORECASE
 )
-"""A clause with one of these may deny the order beside it, or put it at another time."""
-
-HEDGES = re.compile(
-    r"\b(?:no|not|never|none(?! on)|\w+n't|cannot|without|if|unless|until|when|whether|provided|maybe|"
-    r"perhaps|or|"
-    r"might|would|should|could|next|last|later|soon|tomorrow|yesterday|earlier|ago|already|hope|think|"
-    rf"{_MUSING}|{_ONCE}|wish|plan(?:s|ned|ning)?|probably|(?:was|were) going to|second thoughts?|"
-    r"you|your|yours|nice|good|great|lucky|why|how|what)\b|\?",
-    re.IGNORECASE,
-)
-"""With one of these left over, a line is talk, or says more than any order could."""
+"""A clause with one of these orders nothing."""

@@ -86,6 +86,11 @@ def test_a_plain_sentence_is_played(state, seat, typed, meant):
             "Eliminate 1 Lancaster, 1 B-17",
             "Eliminate 1 Lancaster for UK / Eliminate 1 B-17 for USA",
         ),
+        (MONTH, "Germany", "sweden joined the allies", "Declare war on Sweden by Germany"),
+        (MONTH, "UK", "sweden joined the allies", "Activate Sweden by UK"),
+        (MONTH, "Germany", "Income: 45 EP", "Collect 45 EPs for Germany"),
+        (MONTH, "Germany", "Attack Kursk without SS 36 to 10", "Attack Kursk by Germany: 36 to 10"),
+        (MONTH, "UK", "Night raid on Germany, Halifax x2", "Night raid by UK on Germany with 2 Halifax"),
         (MONTH, "Germany", "Poland surrenders", "Conquer Poland by Germany"),
         (MONTH, "Germany", "Collect 40 EPs each season", "Income 40 EPs for Germany"),
         (MONTH, "Germany", "Spend 20 EPs on 2 Me-109", "Build 2 Me-109 at 10 each for Germany"),
@@ -180,7 +185,6 @@ def test_a_loose_paragraph_is_offered_however_it_is_wrapped():
         "Last month we lost 2 Ju-88",
         "2 Me-109 eliminated 1 Lancaster",
         "Next month I will attack Kursk 30 to 10",
-        "Sweden joins the Allies",
         "Activate Ruritania",
         "Roll for iron ore",
         "Build 2 Me-109 but not this month",
@@ -223,3 +227,14 @@ def test_the_time_of_a_raid_may_follow_it_among_talk(pause):
 def test_a_bare_call_for_the_dice_is_offered_as_the_usual_answer(typed):
     assert outcome(ATTACK, "Germany", typed) == ("offered", "No support")
     assert outcome(RAID, "Germany", typed) == ("offered", "No interception")
+
+
+@pytest.mark.parametrize("typed", ["Attack Orel with 2 Stukas", "2 Ju-87 help me assault Orel"])
+def test_an_attack_with_no_strengths_is_asked_for_them(typed):
+    (problem,) = GAME.read(typed, MONTH, ["Germany"]).problems
+    assert "the strength of the attack and of the defence" in problem.reason
+
+
+@pytest.mark.parametrize("typed", ["The Finns are marching", "Malta invaded!", "Stukas scrambled"])
+def test_a_name_with_a_cue_is_not_taken_for_a_mail_of_chat(typed):
+    assert outcome(MONTH, "Germany", typed)[0] != "played"

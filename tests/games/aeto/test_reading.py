@@ -100,7 +100,6 @@ UNREADABLE = [
     ("UK", "Surprise!"),
     ("UK", "Bring in general Wavell and Alexander, 9 stacked hexes"),
     ("UK", "Don't use Window"),
-    ("Germany", "Attack Kursk without SS 36 to 10"),
     ("Germany", "Interdict with 2 Ju-88 and Kranich, escort 23"),
     ("Germany", "Collect -5 EPs"),
     ("Germany", "Spend 5 EPs on forts and 3 on rail"),
