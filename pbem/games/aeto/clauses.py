@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from pbem.games.aeto.mentions import Mention, mentions_in
 from pbem.games.aeto.play import AetoPlay
+from pbem.games.aeto.scenario import GERMANY, enemy_of
 from pbem.games.aeto.wordings import ANOTHER_TIME, MUSING, REFERENCES, SPELLINGS
 
 _SENTENCE = re.compile(r"(?<=[.!?;])(?<!\bSt\.) +|(?=\banyway\b)", re.IGNORECASE)
 _PAUSE = re.compile(
-    r"(?<=[,)])(?!\d{3}\b) *| *(?=\()| +(?=(?:[-+&/|\u2013\u2014]|n|and|then|but|so|plus|which|because|since|while|"
-    r"where|(?:al)?though|to (?:replace|make up|make good|help|keep|teach|avenge|meet) \D\w*) )",
+    r"(?<=[,)])(?!\d{3}\b) *| *(?=\()| +(?=(?:[-+&/|\u2013\u2014]|n|and|then|but|so|plus|which|"
+    r"because|since|while|where|(?:al)?though|"
+    r"to (?:replace|make up|make good|help|keep|teach|avenge|meet) \D\w*) )",
     re.IGNORECASE,
 )
 _REASON = re.compile(
@@ -50,8 +52,9 @@ def clauses_in(text: str, play: AetoPlay, seats: Sequence[str]) -> list[Clause]:
             is_asking = sentence.endswith("?") and not is_a_request
             if is_asking or MUSING.search(clause.text) or _REASON.match(clause.text):
                 clause.mentions = []
+            _tell_sides(clause, play, seats)
             _deny(clause, is_first=not clauses)
-            _set_others_aside(clause, play, seats)
+            _set_others_aside(clause)
             clauses += _at_each_verb(clause)
     return clauses
 
@@ -74,6 +77,21 @@ def _leave_out_other_times(sentence: list[Clause], year: int) -> None:
     for clause in sentence[at:]:
         clause.mentions = []
         clause.is_vague = not any(it.means("unit", "nation", "place") or it.is_telling for it in mentions)
+
+
+def _tell_sides(clause: Clause, play: AetoPlay, seats: Sequence[str]) -> None:
+    """Gives each unit its arm, and marks the enemy's units and seats."""
+    scenario, enemy = play.scenario, enemy_of(play.side(seats[0]))
+    for each in clause.mentions:
+        owners = [each.name] if each.means("nation") and each.name in scenario.seats else []
+        if each.means("unit"):
+            types = scenario.vocabulary.names["unit"].meanings(each.name)
+            each.arm = scenario.unit("", types[-1]).arm if types else "land"
+            owners = (
+                [GERMANY] if "SS" in each.name else [it for name in types for it in scenario.owners(name)]
+            )
+            owners = [each.nation] if each.nation in scenario.nations else owners
+        each.is_enemy = {play.side(owner) for owner in owners} == {enemy}
 
 
 def _deny(clause: Clause, is_first: bool) -> None:
@@ -103,7 +121,7 @@ def _deny(clause: Clause, is_first: bool) -> None:
         clause.mentions[at:end] = [no]
 
 
-def _set_others_aside(clause: Clause, play: AetoPlay, seats: Sequence[str]) -> None:
+def _set_others_aside(clause: Clause) -> None:
     """Takes the verbs from a clause about what the enemy does. Its figures may still fill an order."""
     mentions = clause.mentions
     opening = next(
@@ -116,8 +134,7 @@ def _set_others_aside(clause: Clause, play: AetoPlay, seats: Sequence[str]) -> N
     )
     if not opening:
         return
-    nation = opening.name if opening.means("nation") else opening.nation
-    is_enemy = nation in play.scenario.seats and play.side(nation) != play.side(seats[0])
+    is_enemy = opening.is_enemy and (opening.means("nation") or opening.nation)
     has_own_part = any(
         each.means("conquer", "night", "day", "odds", "surprise") or each.name in (":", "me", "my")
         for each in mentions

@@ -1,270 +1,193 @@
-"""Each function fills the slots of a raid, an attack or an answer to one, or returns no order."""
+"""Each function fills the slots of a raid, an attack or an answer to one. It returns nothing if it cannot."""
 
 from pbem.games.aeto.gazetteer import country_of
 from pbem.games.aeto.mentions import Mention
-from pbem.games.aeto.scenario import FIGHTERS, ITALY
+from pbem.games.aeto.scenario import FIGHTERS, GERMANY, ITALY, UK
 from pbem.games.aeto.slots import Slots
+from pbem.text.words import clause
 
 _AIRCRAFT = (*FIGHTERS, "bomber", "naval aircraft")
+_OF_LAND_STRENGTH = {"attack", "defend", "strength", "land", "theirs", "total"}
+_USUAL_ANSWERS = {  # each with what a player denies who gives it
+    "intercept": ("No interception", "intercept", "night fighters", "planes", "raid", "range"),
+    "defend": ("No support", "planes", "defend", "collect"),
+    "attack": ("Break off", "hit", "hits"),
+}
+_AN_ANSWER = -0.9  # from a player who is asked, it is likelier than talk
 
 
-def _with(parts: list[str]) -> str:
-    return f" with {', '.join(parts)}" if parts else ""
-
-
-def _ground_forces(slots: Slots) -> list[str]:
+def _ground_forces(slots: Slots) -> str:
     slots.denies("planes", "unit", "leader", "general")
     slots.take("support", "defend", "roll")
-    units = slots.forces(lambda it: slots.arm(it) in _AIRCRAFT or "SS" in it.name or it.nation)
-    has_ss = any("SS" in each for each in units)
-    return units + ["SS general"] * bool(slots.take("leader") or (has_ss and slots.take("general")))
+    units = slots.forces(lambda it: it.arm in _AIRCRAFT or "SS" in it.name or it.nation)
+    is_led = slots.take("leader") or ("SS" in units and slots.take("general"))
+    return f"{units}, SS general" if is_led else units
 
 
 def _strengths(slots: Slots) -> str:
     """Takes the two land strengths, which may stand apart: "I have 25, and he has 10"."""
-    pairs = sorted(slots.find("odds"), key=lambda it: it.is_optional) or slots.find("printed")
-    if pairs:
-        slots.used.add(pairs[0])
-        return pairs[0].name
-    loose = [
-        it
-        for it in slots.find("number")
-        if it.senses <= {"attack", "defend", "strength", "land", "theirs", "total"}
-    ]
-    loose = [
-        it
-        for it in loose
-        if it.name != "one"
-        and not any(
-            it in slots.after(unit)[:2]
-            for unit in slots.find("unit")
-            if slots.clause_of(unit) is slots.clause_of(it)
-        )
-    ]
-    if len(loose) < 2:
+    pair = slots.first("odds", that=lambda it: not it.is_optional) or slots.first("odds", "printed")
+    if pair:
+        return pair.name
+    of_units = [it for unit in slots.find("unit") for it in slots.after(unit)[:2] if it in slots.beside(unit)]
+    loose = slots.find("number", that=lambda it: it.senses <= _OF_LAND_STRENGTH and it.name != "one")
+    both = [each for each in loose if each not in of_units][:2]
+    both.sort(key=lambda it: bool(it.senses & {"defend", "theirs"}))
+    slots.used.update(both if both[1:] else ())
+    return f"{both[0].number} to {both[1].number}" if both[1:] else ""
+
+
+def _attack(slots: Slots) -> str:
+    is_cued = slots.take("attack") or slots.find("odds", that=lambda it: not it.is_optional)
+    strengths = _strengths(slots) if is_cued else ""
+    if not (strengths or (slots.tells("attack") and slots.find("unit"))):
         return ""
-    slots.used.update(loose[:2])
-    first, second = sorted(loose[:2], key=lambda it: bool(it.senses & {"defend", "theirs"}))
-    return f"{first.number} to {second.number}"
-
-
-def attack(slots: Slots) -> list[str]:
-    cues = slots.take("attack")
-    has_odds = any(not each.is_optional for each in slots.find("odds"))
-    strengths = _strengths(slots) if cues or has_odds else ""
-    if not strengths and not (any(each.is_telling for each in cues) and slots.find("unit")):
-        return []
     slots.doubt += 0 if strengths else 1
     slots.take("raid", "move", that=lambda it: not it.is_telling)
-    place, speaker = slots.place("attack", "odds"), slots.speaker("by")
-    land = slots.first("nation", that=lambda it: it.before in ("in", "into"))
-    enemy = slots.first(
-        "nation", that=lambda it: it.name in slots.play.scenario.seats and not slots.is_friend(it.name)
-    )
-    land = land or (None if place else slots.first("nation"))
-    theirs = slots.take(
-        "unit", that=lambda it: it.number and "SS" in it.name and not slots.is_friend("Germany")
-    )
-    for each in theirs:
-        slots.mentions.remove(each)
-    modifier, forces = slots.modifier(), _ground_forces(slots)
-    slots.take("unit", that=lambda it: slots.arm(it) not in _AIRCRAFT)
-    against = f"{enemy.name if enemy else ''} {', '.join(map(slots.written, theirs))}".strip()
-    where = f"{place} in {land.name}" if land else place
-    return [
-        f"Attack {where}{speaker}: {strengths}{_with(forces)}{modifier}"
-        + f", against {against}" * bool(against)
-    ]
+    place, speaker = slots.place("attack", "odds"), slots.speaker()
+    land = slots.nation(after=("in", "into"))
+    enemy = slots.nation([it.name for it in slots.find("nation") if it.is_enemy])
+    land = land or ("" if place else slots.nation())
+    theirs = slots.take("unit", that=lambda it: it.is_enemy and it.number and "SS" in it.name)
+    against = clause(", against", f"{enemy} {', '.join(map(slots.written, theirs))}".strip())
+    forces = slots.modifier() + clause("with", _ground_forces(slots))
+    slots.take("unit", that=lambda it: it.arm not in _AIRCRAFT)
+    return f"Attack {place}{clause('in', land)}{clause('by', speaker)}: {strengths}{forces}{against}"
 
 
-def support(slots: Slots) -> list[str]:
-    if not any(each.is_telling for each in slots.take("support")):
-        return []
+def _support(slots: Slots) -> str:
     slots.take("attack", "place")
-    forces = _ground_forces(slots)
-    return [f"Support{_with(forces)}"] if forces else []
+    return clause("Support with", _ground_forces(slots)) if slots.tells("support") else ""
 
 
 def _escorts(slots: Slots) -> list[Mention]:
-    """Takes the fighters, and any Mosquito in a clause that speaks of escorts."""
-
-    def escorts(unit: Mention) -> bool:
-        is_said = any(each.means("escort", "support") for each in slots.clause_of(unit).mentions)
-        return (
-            is_said and (slots.arm(unit) in FIGHTERS or unit.name == "Mosquito")
-            if unit.name.startswith("Mosquito")
-            else slots.arm(unit) in FIGHTERS
-        )
-
-    found = slots.units(escorts)
+    """Takes the fighters that go with bombers. A Mosquito may be either, and so must be called an escort."""
+    fighters = slots.units(lambda it: it.arm in FIGHTERS or "Mosquito" in it.name)
+    found = [it for it in fighters if "Mosquito" not in it.name or slots.beside(it, "escort", "support")]
     return found if len(found) < len(slots.units()) else []
 
 
-def raid(slots: Slots) -> list[str]:
-    cues, night, day = slots.take("raid"), slots.take("night"), slots.take("day")
-    if not (cues or night or day or any(each.name == ">" for each in slots.mentions)):
-        return []
-    if night or day or any(each.is_telling for each in cues):
+def _raid(slots: Slots) -> str:
+    night, day = slots.take("night"), slots.take("day")
+    if night or day or slots.tells("raid"):
         slots.take("attack", "roll")
-    elif any(each.is_telling for each in slots.find("attack", "support")):
-        return []
-    slots.take("escort", "unescorted", "support", "night fighters")
+    elif slots.tells("attack", "support") or not slots.find("raid"):
+        return ""
+    slots.take("raid", "escort", "unescorted", "support", "night fighters")
     slots.denies("escort")
     place = slots.place("raid")
-    land = slots.first(
-        "nation", that=lambda it: not slots.is_friend(it.name) and it.name == country_of(place)
-    )
-    land = land or slots.first("nation", that=lambda it: it.before in ("in", "occupied"))
-    if not (land or country_of(place)):
-        land = slots.first("nation", that=lambda it: it.name not in slots.seats)
+    country = slots.nation([country_of(place)]) or slots.nation(after=("in", "occupied")) or country_of(place)
+    country = country or slots.nation({it.name for it in slots.find("nation")} - set(slots.seats))
     escorts, total, modifier = _escorts(slots), slots.figure("total"), slots.modifier()
     bombers = slots.forces(lambda it: it not in escorts)
-    total = total or slots.figure("strength")
     if (
-        not (bombers and (place or land))
+        not (bombers and (place or country))
         or (night and day)
-        or any(slots.arm(it) not in _AIRCRAFT for it in slots.units())
+        or slots.units(lambda it: it.arm not in _AIRCRAFT)
     ):
-        return []
-    country = land.name if land else country_of(place)
-    where = f" on {place}" * bool(
-        place
-    ) + f" in {'occupied ' * bool(slots.take('occupied'))}{country}" * bool(country)
-    is_the_penalty = night and modifier.endswith("-1") and (slots.find("occupied") or country == "USSR")
-    return [
-        f"{'Night ' if night else 'Day ' if day else ''}raid{where}{slots.speaker('by')}{_with(bombers)}"
-        + f", total strength {total}" * bool(total)
-        + ("" if is_the_penalty else modifier)
-        + f", escorted by {', '.join(map(slots.written, escorts))}" * bool(escorts)
-    ]
+        return ""
+    is_occupied = bool(slots.take("occupied"))
+    if night and modifier.endswith("-1") and (is_occupied or country == "USSR"):
+        modifier = ""  # the judge applies that one itself
+    return (
+        f"{'Night' if night else 'Day' if day else ''} raid{clause('on', place)}"
+        f"{clause('in occupied' if is_occupied else 'in', country)}{clause('by', slots.speaker())}"
+        f" with {bombers}{clause(', total strength', total or slots.figure('strength'))}{modifier}"
+        f"{clause(', escorted by', ', '.join(map(slots.written, escorts)))}"
+    )
 
 
-def interdict(slots: Slots) -> list[str]:
-    if not slots.take("interdict"):
-        return []
+def _interdict(slots: Slots) -> str:
+    if not (slots.take("interdict") and slots.units()):
+        return ""
     slots.take("attack", "raid", "roll", "escort", "has")
     escort = 0 if slots.denies("escort") or slots.take("unescorted") else slots.figure("escort")
-    place, modifier, bombers = slots.place("interdict"), slots.modifier(), slots.forces()
+    route, modifier = clause("on", slots.place("interdict")), slots.modifier()
     value = "" if escort is None else f", escort {escort}"
-    return (
-        [f"Interdict convoys{f' on {place}' * bool(place)}{_with(bombers)}{value}{modifier}"]
-        if bombers
-        else []
-    )
+    return f"Interdict convoys{route} with {slots.forces()}{modifier}{value}"
 
 
-def surprise(slots: Slots) -> list[str]:
-    italians = slots.take("nation", that=lambda it: it.name == ITALY) or slots.find("fleet")
-    cues, caught = slots.take("surprise"), slots.take("intercept")
-    if not ((cues and (italians or slots.find("roll", "dice"))) or (caught and italians and not slots.stage)):
-        return []
+def _surprise(slots: Slots) -> str:
+    is_at_sea = slots.take("nation", that=lambda it: it.name == ITALY) or slots.find("fleet")
+    is_called = slots.take("surprise") and (is_at_sea or slots.find("roll", "dice"))
+    is_caught = slots.take("intercept") and is_at_sea and not slots.stage
     slots.take("roll", "dice", "attack")
-    slots.take("unit", that=lambda it: slots.arm(it) not in _AIRCRAFT)
-    place = slots.place("surprise")
-    return [f"Surprise the Italian fleet{f' off {place}' * bool(place)}"]
+    slots.take("unit", that=lambda it: it.arm not in _AIRCRAFT)
+    return f"Surprise the Italian fleet{clause('off', slots.place())}" if is_called or is_caught else ""
 
 
-def intercept(slots: Slots) -> list[str]:
+def _intercept(slots: Slots) -> str:
     is_asked = slots.stage == "intercept"
-    if not (any(each.is_telling for each in slots.take("intercept")) or is_asked):
-        return []
-    slots.take("raid", "night", "night fighters", "attack", "place", "roll")
-    slots.take("unit", that=lambda it: not slots.is_ours(it))
-    units = slots.units()
-    fighters = [slots.written(each, "at {} hexes", "hexes", "range") for each in units]
+    if not ((slots.tells("intercept") or is_asked) and slots.units()):
+        return ""
+    slots.take("intercept", "raid", "night", "night fighters", "attack", "place", "roll", "unit")
+    fighters = ", ".join(slots.written(each, "at {} hexes", "hexes", "range") for each in slots.units())
     distance = 0 if slots.take("own hex") else slots.figure("hexes", "range")
-    of_all = "" if distance is None else f" at {distance} hexes"
-    by_day = " by day" * bool(not is_asked and slots.take("day"))
-    return [f"Intercept{by_day}{_with(fighters)}{of_all}"] if units else []
+    by_day = "by day" if slots.take("day") and not is_asked else ""
+    return f"Intercept {by_day} with {fighters} {'' if distance is None else f'at {distance} hexes'}"
 
 
-def defend(slots: Slots) -> list[str]:
+def _defend(slots: Slots) -> str:
     if slots.stage != "defend":
-        place = slots.place("defend") if slots.take("defend", that=lambda it: it.name == "defend") else ""
-        forces = _ground_forces(slots) if place else []
-        return [f"Always defend {place}{_with(forces)}"] if forces else []
+        place = slots.place("defend") if slots.find("defend", that=lambda it: it.name == "defend") else ""
+        return clause(f"Always defend {place} with", _ground_forces(slots)) if place else ""
     slots.take("attack", "place", "has", "raid")
-    land = slots.figure("land")
-    forces = _ground_forces(slots)
-    land = land or slots.figure("strength", "defend")
-    parts = forces + [f"land strength {land}"] * bool(land)
-    return [f"Defend{_with(parts)}"] if parts else []
+    land, forces = slots.figure("land"), _ground_forces(slots)
+    return clause(
+        "Defend with", forces + clause(", land strength", land or slots.figure("strength", "defend"))
+    )
 
 
-def usual_answer(slots: Slots) -> list[str]:
+def _usual_answer(slots: Slots) -> str:
     """Declines what the sender is asked, for a denial or a bare call for the dice."""
-    answer, *about = {
-        "intercept": ("No interception", "intercept", "night fighters", "planes", "raid", "range", "unit"),
-        "defend": ("No support", "planes", "unit", "defend", "collect"),
-        "attack": ("Break off", "second round", "hit", "hits"),
-    }.get(slots.stage, ("",))
-    is_declined = slots.denies(*about, "bare") | bool(slots.take("decline", "break off"))
+    answer, *denied = _USUAL_ANSWERS.get(slots.stage, ("",))
+    slots.doubt += _AN_ANSWER
+    if slots.denies(*denied, "unit", "second round", "bare") | bool(slots.take("decline", "break off")):
+        slots.take(*denied, "end")
+        return answer
     is_bare = slots.take("roll") and not any(each.is_unknown for each in slots.mentions)
-    slots.take(
-        *(each for each in about if each not in ("unit", "second round")), "end", that=lambda it: is_declined
-    )
-    slots.doubt -= 0.9  # any answer is likelier than talk
-    return [answer] if answer and (is_declined or (is_bare and slots.stage != "attack")) else []
+    return answer if is_bare and slots.stage != "attack" else ""
 
 
-def air_combat(slots: Slots) -> list[str]:
-    """Gives the night fighters' hits, and their choice of another round."""
+def _air_combat(slots: Slots) -> str:
+    """Gives the night fighters' hits, their choice of another round, or the raider's of going on."""
+    slots.doubt += _AN_ANSWER
+    if slots.stage == "bomb":
+        slots.take("press on", "raid", "unit", "place")
+        strength = slots.first("number")
+        return (
+            "Turn back"
+            if slots.take("turn back")
+            else clause("Bomb with strength", strength and strength.number)
+        )
     if slots.stage != "attack":
-        return []
-    slots.doubt -= 0.8  # any answer is likelier than talk
-    theirs = slots.take("unit", that=lambda it: not slots.is_ours(it)) if slots.take("hit", "hits") else []
-    own = [slots.written(each) for each in slots.units()]
-    if theirs:
+        return ""
+    own = ", ".join(map(slots.written, slots.units()))
+    if slots.take("hit", "hits") and (theirs := slots.take("unit", that=lambda it: it.is_enemy)):
         count = slots.figure("hits")
-        return [f"Hit {count} {theirs[0].name}" if count else f"Hit {', '.join(map(slots.written, theirs))}"]
+        return f"Hit {count} {theirs[0].name}" if count else f"Hit {', '.join(map(slots.written, theirs))}"
     slots.take("attack", "raid")
-    return [f"Second round{_with(own)}"] if slots.take("second round") else []
+    return f"Second round{clause('with', own)}" if slots.take("second round") else ""
 
 
-def press_on(slots: Slots) -> list[str]:
-    if slots.stage != "bomb":
-        return []
-    if slots.take("turn back"):
-        return ["Turn back"]
-    strength = slots.figure("strength", "left", "total", or_bare=True)
-    slots.take("press on", "raid", "unit", "place")
-    return [f"Bomb with strength {strength}"] if strength else []
-
-
-def night_fighters(slots: Slots) -> list[str]:
-    is_said = slots.take("night fighters") and slots.take("proclaim")
+def _proclaim(slots: Slots) -> str:
     slots.take("unit", that=lambda it: not it.number)
-    return [f"Proclaim night fighters{slots.seat()}"] if is_said else []
+    is_said = slots.take("night fighters") and slots.take("proclaim")
+    return f"Proclaim night fighters{clause('for', slots.speaker(seats_only=True))}" if is_said else ""
 
 
-def window(slots: Slots) -> list[str]:
-    if not slots.take("window") or not slots.is_friend("UK"):
-        return []
+def _window(slots: Slots) -> str:
     slots.take("proclaim", "spend", "night fighters")
-    return [f"Use Window{slots.seat()}"]
+    slots.take("nation", "unit", that=lambda it: it.name == UK or it.is_enemy)
+    return "Use Window" if slots.take("window") and GERMANY not in slots.seats else ""
 
 
-def flak(slots: Slots) -> list[str]:
-    hits = slots.figure("hits") if slots.take("flak") else None
-    column = slots.first("printed")
-    times = [each.name for each in slots.take("multiplied")]
-    return (
-        [f"Flak: {hits} hits {' '.join(times)}{f', column {column.name}' if column else ''}"] if hits else []
-    )
+def _flak(slots: Slots) -> str:
+    hits, column = slots.figure("hits") if slots.take("flak") else None, slots.first("printed")
+    times = " ".join(each.name for each in slots.take("multiplied"))
+    return f"Flak: {hits} hits {times}{clause(', column', column and column.name)}" if hits else ""
 
 
-FIGHTS = (
-    usual_answer,
-    air_combat,
-    press_on,
-    defend,
-    surprise,
-    intercept,
-    interdict,
-    raid,
-    attack,
-    support,
-    window,
-    night_fighters,
-    flak,
-)
+# Of two that fit as well, the first is taken.
+ANSWERS = (_usual_answer, _air_combat, _defend)
+FIGHTS = (_surprise, _intercept, _interdict, _raid, _attack, _support, _window, _proclaim, _flak)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pbem import work
 from pbem.games.aeto.clauses import Clause, clauses_in, plain
-from pbem.games.aeto.guessed_books import BOOKS
-from pbem.games.aeto.guessed_fights import FIGHTS
+from pbem.games.aeto.guessed_books import OF_NATIONS, OF_UNITS
+from pbem.games.aeto.guessed_fights import ANSWERS, FIGHTS
 from pbem.games.aeto.ledger import entries_in
 from pbem.games.aeto.orders import ORDERS
 from pbem.games.aeto.play import AetoPlay
@@ -75,7 +75,7 @@ class OrderFinder:
         return clauses_in(plain(text), self.play, self.seats)
 
     def guess(self, text: str) -> Guessed | None:
-        """Returns what a line most likely means, which has no orders if it is talk, or None if there is no telling."""
+        """Returns what a line most likely means, which may be no order, or None if there is no telling."""
         shaped = (
             (it.expand(order),) for shape, order in SHAPES if (it := re.fullmatch(shape, text, re.IGNORECASE))
         )
@@ -121,10 +121,10 @@ class OrderFinder:
         if not (run[0].mentions and run[-1].mentions) or work.ORDERS.spent > work.ORDERS.most // 3:
             return
         stage = self.stage
-        for fill in (*FIGHTS, *BOOKS):
+        for fill in (*ANSWERS, *FIGHTS, *OF_UNITS, *OF_NATIONS):
             slots = Slots(run, self.play, self.seats, stage)
             work.ORDERS.spend(1 + len(slots.mentions) // 4)
-            orders = tuple(" ".join(each.split()) for each in fill(slots))
+            orders = tuple(" ".join(each.split()) for each in fill(slots).splitlines())
             cost = slots.cost() if orders else inf
             if cost == inf:
                 continue
@@ -148,10 +148,11 @@ def _passed_over(slots: Slots) -> Iterator[str]:
 
 
 def _may_name_a_type(clauses: Sequence[Clause]) -> bool:
-    """Says whether an unknown name is listed with units, as in "2 Halifax and Whirlwind"."""
+    """Says whether an unknown name is listed with an order's own, as in "2 Halifax and Whirlwind"."""
     return any(
         any(each.means("unit", "name") and each.before for each in before.mentions[-1:])
         and any(each.is_telling for each in before.mentions)
-        and [each.kind if each.name != "and" else "and" for each in clause.mentions] == ["and", "name"]
+        and re.fullmatch(r"and [A-Z][a-z]+\W*", clause.text)
+        and any(each.means("name") for each in clause.mentions)
         for before, clause in pairwise(clauses)
     )

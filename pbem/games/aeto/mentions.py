@@ -4,37 +4,27 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 from pbem import work
+from pbem.games.aeto import wordings
 from pbem.games.aeto.gazetteer import PLACES
 from pbem.games.aeto.names import RESERVED
-from pbem.games.aeto.wordings import (
-    ARTICLES,
-    COUNTS,
-    MAKERS,
-    MEASURES,
-    MEASURES_AFTER,
-    NICKNAMES,
-    NO_SLIPS,
-    SENSES,
-    SMALL_WORDS,
-    SPELT,
-    TELLING,
-)
+from pbem.games.aeto.wordings import ARTICLES, COUNTS, MEASURES, MEASURES_AFTER, NO_SLIPS, SENSES, TELLING
 from pbem.text.names import Names
 from pbem.text.patterns import Vocabulary
 from pbem.text.spelling import meant_by
 from pbem.text.words import NUMBER_WORDS
 
 _TOKEN = re.compile(
-    r"\b\d?d(?:6|8|10|20|100)\b(?:[-+]\d)?|(?<![\w-])\d{1,2}-\d(?![\d-])|(?<![\w)])[-+]\d{1,4}|hex [a-z]?\d{3,4}|"
-    r"[^\W\d_]+(?:'[^\W\d_]+)?|\d{1,9}|[-:>@.?]",
+    r"\b\d?d(?:6|8|10|20|100)\b(?:[-+]\d)?|(?<![\w-])\d{1,2}-\d(?![\d-])|(?<![\w)])[-+]\d{1,4}|"
+    r"hex [a-z]?\d{3,4}|[^\W\d_]+(?:'[^\W\d_]+)?|\d{1,9}|[-:>@.?]",
     re.IGNORECASE,
 )
 _SHAPES = {"dice": r"\d?d\d.*", "printed": r"\d+-\d", "number": r"[-+]?\d+", "place": "hex .*"}
 _NUMBERS = NUMBER_WORDS | COUNTS
 _NICKNAMES = Names(
-    {name: [it + s for it in each.split(",") for s in ("", "s")] for name, each in NICKNAMES.items()}
+    {name: [it + s for it in each.split(",") for s in ("", "s")] for name, each in wordings.NICKNAMES.items()}
 )
 _WORDS = NO_SLIPS | {word for phrase in SENSES for word in phrase.split()}
 _LONGEST_PHRASE = 4  # words
@@ -53,6 +43,8 @@ class Mention:
     number: int | None = None  # of a unit, how many
     before: str = ""  # the word before it
     nation: str = ""  # whose units they are
+    arm: str = ""  # of a unit
+    is_enemy: bool = False  # of a unit, or of a nation with a seat
     is_optional: bool = False  # so that it may be passed over, though it is a unit or a figure
 
     def means(self, *senses: str) -> bool:
@@ -67,7 +59,7 @@ class Mention:
         return (
             self.means("word", "name")
             and self.name.isalpha()
-            and not (self.senses or self.name in RESERVED or self.name in SMALL_WORDS)
+            and not (self.senses or self.name in RESERVED or self.name in wordings.SMALL_WORDS)
         )
 
 
@@ -86,7 +78,7 @@ def mentions_in(clause: str, vocabulary: Vocabulary) -> list[Mention]:
 
 @lru_cache(maxsize=16)
 def _spellings(*names: Names) -> tuple[str, ...]:
-    return (*sorted(SPELT), *sorted(it for each in names for it in each.words))
+    return (*sorted(wordings.SPELT), *sorted(it for each in names for it in each.words))
 
 
 def _words(clause: str, vocabulary: Vocabulary) -> Iterator[Mention]:
@@ -168,7 +160,7 @@ def _name_models(found: list[Mention], units: Names) -> None:
         elif each.name.isdecimal() and (
             is_plural or is_counted or (len(each.name) > 2 and not (after and after.means("eps")))
         ):
-            meant = [name for maker in MAKERS for name in units.meanings(f"{maker}-{each.name}")]
+            meant = [name for maker in wordings.MAKERS for name in units.meanings(f"{maker}-{each.name}")]
             if len(meant) == 1:
                 each.kind, each.name, each.number = "unit", meant[0], None
                 each.typed += "s" * is_plural
@@ -177,7 +169,7 @@ def _name_models(found: list[Mention], units: Names) -> None:
 def _pair_strengths(found: list[Mention]) -> None:
     """Makes one mention of two strengths, as in "36:10" or "my 36 factors against your 10"."""
     numbers = [at for at, each in enumerate(found) if each.means("number")]
-    for first, second in zip(numbers, numbers[1:], strict=False):
+    for first, second in pairwise(numbers):
         between = found[first + 1 : second]
         after = found[second + 1 : second + 2]
         is_a_count = any(each.means("unit", "printed", "eps") for each in (*between, *after))
@@ -226,7 +218,7 @@ def _gather(unit: Mention, found: list[Mention]) -> None:
 
 def _measure(found: list[Mention]) -> None:
     """Gives each word such as "EPs" or "strength" to the nearest figure."""
-    for each, after in zip(found, found[1:], strict=False):
+    for each, after in pairwise(found):
         if each.name in ARTICLES and after.means("eps"):
             each.kind, each.number = "number", 1
     numbers = [at for at, each in enumerate(found) if each.means("number")]
@@ -242,7 +234,6 @@ def _measure(found: list[Mention]) -> None:
         if senses and reach:
             found[min(reach, key=lambda it: abs(it - at) + lean * (it > at))].senses |= senses
     for at in numbers:
-        after = found[at + 1 : at + 2]
-        counts_a_stranger = any(each.is_unknown and each.typed.islower() for each in after)
+        counts_a_stranger = any(each.is_unknown and each.typed.islower() for each in found[at + 1 : at + 2])
         found[at].is_optional |= counts_a_stranger and not found[at].senses
         found[at].is_optional |= bool(found[at].senses & {"total", "left"})

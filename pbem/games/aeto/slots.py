@@ -1,7 +1,8 @@
 """An order takes what it needs from the mentions of some clauses. What it leaves counts against it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from math import inf
 
 from pbem.games.aeto.clauses import Clause
@@ -9,8 +10,11 @@ from pbem.games.aeto.mentions import Mention
 from pbem.games.aeto.play import AetoPlay
 from pbem.games.aeto.wordings import CUES
 
-_BEFORE_A_PLACE = ("on", "at", "in", "over", "off", "near", "to", "into", "against", "vs", ">", "of", "from")
-_CIRCUMSTANCES = ("port", "island", "occupied", "own hex", "multiplied", "free")
+Test = Callable[[Mention], object]
+
+_BEFORE_A_PLACE = ("on", "at", "in", "over", "off", "near", "to", "into", "against", "vs", ">")
+_CIRCUMSTANCES = ("day", "Axis", "Allies", "port", "island", "occupied", "own hex", "multiplied", "free")
+_LIKELY_COUNT = 5  # a greater figure after a type is likelier its price or its strength
 
 
 @dataclass
@@ -19,120 +23,100 @@ class Slots:
     play: AetoPlay
     seats: Sequence[str]
     stage: str  # what the sender's side is being asked, if anything
-    doubt: float = 0  # that the order adds, where it rests on little
+    doubt: float = 0  # which the order adds to its cost, where it rests on little
     used: set[Mention] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.mentions = [each for clause in self.clauses for each in clause.mentions]
 
-    def find(self, *senses: str) -> list[Mention]:
-        return [each for each in self.mentions if each.means(*senses)]
+    def find(self, *senses: str, that: Test = bool) -> list[Mention]:
+        return [each for each in self.mentions if each.means(*senses) and that(each)]
 
-    def take(self, *senses: str, that: Callable[[Mention], object] = bool) -> list[Mention]:
+    def take(self, *senses: str, that: Test = bool) -> list[Mention]:
         """Takes every mention of one of these kinds or senses."""
-        found = [each for each in self.find(*senses) if that(each)]
+        found = self.find(*senses, that=that)
         self.used.update(found)
         return found
 
-    def first(self, *kinds: str, that: Callable[[Mention], object] = bool) -> Mention | None:
-        found = next((each for each in self.find(*kinds) if each not in self.used and that(each)), None)
-        self.used.update(filter(None, [found]))
-        return found
+    def tells(self, *senses: str) -> bool:
+        """Says whether one of these has a cue that is seldom only talk."""
+        return any(each.is_telling for each in self.find(*senses))
 
-    def figure(self, *measures: str, or_bare: bool = False) -> int | None:
-        """Takes the first figure with one of these measures or, failing that and if asked, with none."""
+    def first(self, *kinds: str, that: Test = bool) -> Mention | None:
+        found = [each for each in self.find(*kinds, that=that) if each not in self.used][:1]
+        self.used.update(found)
+        return found[0] if found else None
+
+    def nation(self, among: Collection[str] | None = None, after: Collection[str] = ()) -> str:
+        """Takes the first nation that is among these, if any are given, and follows one of those words."""
+        fitting = self.find("nation", that=lambda it: among is None or it.name in among)
+        found = self.first("nation", that=lambda it: it in fitting and (not after or it.before in after))
+        return found.name if found else ""
+
+    def speaker(self, seats_only: bool = False) -> str:
+        """Takes the nation that the order is for, if it is named."""
+        own = self.seats if seats_only else self.play.nations_of(self.seats)
+        return self.nation(own, {it.before for it in self.mentions} - {*_BEFORE_A_PLACE, "of", "from"} | {""})
+
+    def figure(self, *measures: str) -> int | None:
         found = self.first("number", that=lambda it: it.senses.intersection(measures))
-        if or_bare and not found:
-            found = self.first("number", that=lambda it: not it.senses and it.name != "one")
         return found.number if found else None
 
     def denies(self, *senses: str) -> bool:
         return bool(self.take("denial", that=lambda it: it.senses.intersection(senses)))
 
+    def beside(self, mention: Mention, *senses: str) -> list[Mention]:
+        """Lists what its own clause has of these kinds or senses, or else all that it has."""
+        clause = self.clause_of(mention)
+        return [each for each in clause.mentions if not senses or each.means(*senses)]
+
     def clause_of(self, mention: Mention) -> Clause:
         return next(each for each in self.clauses if mention in each.mentions)
 
-    def after(self, mention: Mention) -> list[Mention]:
+    def after(self, unit: Mention) -> list[Mention]:
         """Lists what stands between a unit and the next one."""
-        rest = self.mentions[self.mentions.index(mention) + 1 :]
-        return rest[
-            : next(
-                (at for at, each in enumerate(rest) if each.means("unit") and not each.is_optional), len(rest)
-            )
-        ]
+        rest = self.mentions[self.mentions.index(unit) + 1 :]
+        return list(takewhile(lambda it: it.is_optional or not it.means("unit"), rest))
 
-    def is_friend(self, nation: str) -> bool:
-        return nation in self.play.state.nations and self.play.side(nation) == self.play.side(self.seats[0])
-
-    def is_ours(self, unit: Mention) -> bool:
-        scenario = self.play.scenario
-        owners = [
-            it
-            for name in scenario.vocabulary.names["unit"].meanings(unit.name)
-            for it in scenario.owners(name)
-        ]
-        owners = [unit.nation] if unit.nation in scenario.nations else owners
-        return not owners or any(self.is_friend(each) or not self.play.side(each) for each in owners)
-
-    def arm(self, unit: Mention) -> str:
-        meant = self.play.scenario.vocabulary.names["unit"].meanings(unit.name)
-        return self.play.scenario.unit("", meant[-1]).arm if meant else "land"
-
-    def units(self, that: Callable[[Mention], object] = bool) -> list[Mention]:
+    def units(self, that: Test = bool) -> list[Mention]:
         """Takes the units of the sender's side, but for those with no count, as in "the panzers"."""
-        return self.take("unit", that=lambda it: not it.is_optional and self.is_ours(it) and that(it))
+        return self.take("unit", that=lambda it: not (it.is_optional or it.is_enemy) and that(it))
 
     def written(self, unit: Mention, value: str = "", *measures: str) -> str:
         """Writes a group of units, with any figure after it that is bare or has one of the measures."""
-        figures = [each for each in self.after(unit) if each.means("number") and each not in self.used]
+        after = [it for it in self.after(unit) if it.means("number") and it not in self.used]
+        figures = [
+            it for it in after if it.senses <= {*measures, "each"} and (it.senses or not it.is_optional)
+        ]
+        count = unit.number
         if (
-            unit.number is None
+            count is None
             and figures
             and not figures[0].senses
             and figures[0].before not in ("at", "@", "for")
         ):
-            if not value or (
-                (figures[0].number or 0) <= 5
-                and "hexes" not in measures
-                and len(figures) + ("price" in measures) > 1
-            ):
+            is_small = (figures[0].number or 0) <= _LIKELY_COUNT
+            if not value or (is_small and (figures[1:] or "price" in measures or "SS" in unit.name)):
                 self.used.add(figures[0])
-                return f"{figures[0].number} {self.written(unit, value, *measures).partition(' ')[2]}"
-        fitting = [
-            it
-            for it in figures
-            if it.senses <= {*measures, "each"} and not (it.is_optional and not it.senses)
-        ]
-        damaged = "damaged " * ("damaged" in unit.senses)
-        text = " ".join(f"{unit.number or 1} {damaged}{unit.nation} {unit.name}".split())
-        if not (value and fitting):
-            return text
-        self.used.add(fitting[0])
-        return f"{text} {value.format(fitting[0].number)}{' each' * ('each' in fitting[0].senses and 'each' not in value)}"
+                count = figures.pop(0).number
+        text = f"{count or 1} {'damaged' if 'damaged' in unit.senses else ''} {unit.nation} {unit.name}"
+        if value and figures:
+            self.used.add(figures[0])
+            is_each = "each" in figures[0].senses and value.startswith("strength")
+            text += f" {value.format(figures[0].number)} {'each' if is_each else ''}"
+        return " ".join(text.split())
 
-    def forces(self, that: Callable[[Mention], object] = bool) -> list[str]:
-        return [
-            self.written(each, "strength {}", "strength", "attack", "defend") for each in self.units(that)
-        ]
-
-    def speaker(self, word: str = "for") -> str:
-        """Takes the nation that the order is for, if it is named, and returns words such as " for Italy"."""
-        own = self.play.nations_of(self.seats)
-        found = self.first("nation", that=lambda it: it.name in own and it.before not in _BEFORE_A_PLACE)
-        return f" {word} {found.name}" if found else ""
-
-    def seat(self) -> str:
-        """Takes the name of one of the sender's seats, and returns words such as " for UK" if there are several."""
-        found = self.first("nation", that=lambda it: it.name in self.seats)
-        return f" for {found.name}" if found and len(self.seats) > 1 else ""
+    def forces(self, that: Test = bool) -> str:
+        return ", ".join(
+            self.written(it, "strength {}", "strength", "attack", "defend") for it in self.units(that)
+        )
 
     def place(self, *cues: str) -> str:
-        """Takes the place that is nearest to a cue or a unit. One that is not known must stand as places do."""
+        """Takes the place that is nearest to a cue or a unit. An unknown one must stand as places do."""
         anchors = [self.mentions.index(each) for each in self.find(*cues, "unit")] or [0]
-        leads = {*_BEFORE_A_PLACE, ":", *(each.name for each in self.find(*cues))} - {"of", "from"}
-        places = [it for it in self.find("place") if it.before != "from"] or [
-            it for it in self.find("name") if it.before in leads
-        ]
+        leads = {*_BEFORE_A_PLACE, ":", *(each.name for each in self.find(*cues))}
+        places = self.find("place", that=lambda it: it.before != "from")
+        places = places or self.find("name", that=lambda it: it.before in leads)
         places.sort(key=lambda it: min(abs(self.mentions.index(it) - at) for at in anchors))
         self.used.update(places[:1])
         return places[0].typed if places else ""
@@ -143,14 +127,15 @@ class Slots:
 
     def cost(self) -> float:
         """Says how unlikely the order is, by what it has left."""
-        return self.doubt + sum(self._weight(each) for each in self.mentions if each not in self.used)
+        return self.doubt + sum(_weight(each) for each in self.mentions if each not in self.used)
 
-    def _weight(self, mention: Mention) -> float:
-        is_needed = mention.means("number", "odds", "dice", "printed", "leader", "denial", "cut off")
-        if is_needed or (mention.means("unit") and self.is_ours(mention)):
-            return 0.8 if mention.is_optional else inf
-        if mention.is_telling or mention.means("night", "night fighters", "escort", "unit"):
-            return 2
-        if mention.means("nation", "place", "day", "Axis", "Allies", *_CIRCUMSTANCES):
-            return 0.8
-        return 0.3 if mention.means(*CUES) else 0
+
+def _weight(mention: Mention) -> float:
+    is_own_unit = mention.means("unit") and not mention.is_enemy
+    if is_own_unit or mention.means("number", "odds", "dice", "printed", "leader", "denial", "cut off"):
+        return 0.8 if mention.is_optional else inf
+    if mention.is_telling or mention.means("night", "night fighters", "escort", "unit"):
+        return 2
+    if mention.means("nation", "place", *_CIRCUMSTANCES):
+        return 0.8
+    return 0.3 if mention.means(*CUES) else 0

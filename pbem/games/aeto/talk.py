@@ -1,4 +1,4 @@
-"""A line that names a nation, a unit or a place with a figure or a cue is never passed over without a question."""
+"""A line that names a nation, unit or place with a figure or a cue is never taken for chat unasked."""
 
 import re
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ def bears_on_orders(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def without_doubtful_talk(reading: Reading, finder: OrderFinder) -> Reading:
-    """Refuses the chat that may be an order or an answer. Beside orders, other such chat makes them an offer."""
+    """Refuses the chat that may be an order or an answer. Beside orders, most of it only makes an offer."""
     doubtful = []
     is_signed = False
     for at, line in enumerate(reading.chat[:_MOST_LINES]):
@@ -73,9 +73,7 @@ def _is_surely_of_play(line: Line, found: Sequence[Mention]) -> bool:
 
 
 def _may_be_an_order(line: Line, found: Sequence[Mention], stage: str) -> bool:
-    has_figure = any(
-        each.means("number", "odds") and each.name != "one" or each.means("unit") for each in found
-    )
+    has_figure = any(each.means("number", "odds", "unit") and each.name != "one" for each in found)
     has_cue = any(
         each.means(*CUES.keys() - {"roll"}, "Axis", "Allies") and each.name not in _SMALL_CUES
         for each in found

@@ -9,8 +9,8 @@ from pbem.text.words import MONTHS
 # Each of these tells of a kind of order, in any of its inflections. One with a ~ is as often only talk.
 CUES = {
     "add": "pool, fp, arrive, arrival, reinforcement",
-    "attack": """attack, attacker, atk, att, attk, assault, offensive, counterattack, counter attack, combat, ~storm,
-        ~battle, ~push, ~hit, ~strike""",
+    "attack": """attack, attacker, atk, att, attk, assault, offensive, counterattack, counter attack,
+        combat, ~storm, ~battle, ~push, ~hit, ~strike""",
     "base": "base, rebase, re base, station, redeploy, ~move, ~fly, ~flies, ~put, ~place, ~go, ~transfer",
     "break off": "break off, broke off, disengage, miss, ~enough, go home, head home",
     "build": """build, built, rebuild, bld, buy, bought, purchase, produce, production, prod, construct,
@@ -35,8 +35,8 @@ CUES = {
     "end": """eot, eom, that's all, that's it, that's everything, that's me, that's my turn, that is all,
         that is it, that is everything, that's the lot, that's my lot, nothing else, nothing more,
         nothing further, nothing from, nothing to do, nothing to report, no further orders, no more orders,
-        no orders, no further business, no actions, no moves, end of orders, turn over, call it a month, call it a turn,
-        call it a day, pass the turn""",
+        no orders, no further business, no actions, no moves, end of orders, turn over, call it a month,
+        call it a turn, call it a day, pass the turn""",
     "exchange": "exchange, swap, convert, replace, ~change, ~switch, ~upgrade, ~trade, ~become",
     "finish": "~end, ~done, ~finish, ~complete, ~close, ~conclude, ~terminate, ~wrap, ~pass, ~is over",
     "flak": "flak, aa, anti aircraft",
@@ -59,7 +59,7 @@ CUES = {
         ~use, ~usage, ~operational, ~on, ~yes, ~go, ~field, ~switch, ~now, ~active, ~deploy,
         ~please, ~pls, ~time, ~get, ~online, ~enable, ~ready""",
     "raid": """raid, bomb, bombardment, blitz, nsb, dsb, sb, strat, strategic, sortie, ~mission, ~strike,
-        ~hit, ~target, ~visit, ~go, ~off to, ~send, ~fly, ~flies, ~head, ~pound, ~plaster""",
+        ~hit, ~target, ~visit, ~>, ~go, ~off to, ~send, ~fly, ~flies, ~head, ~pound, ~plaster""",
     "refit": "refit, repair, restore, full strength, flip back",
     "replenish": """replenish, replenishment, replen, repl, take back, bring back, buy back, ~revive""",
     "roll": """~roll, ~dr, ~throw, ~dice, ~die, ~check, ~try, ~tries, ~tried, ~attempt, ~go at, ~shot at,
@@ -70,7 +70,7 @@ CUES = {
     "support": "support, gs, cas, ~air, ~cover, ~help, ~overhead",
     "surprise": "surprise, navy advantage, rn advantage",
     "transfer": """transfer, lend, lent, lease, loan, grant, aid, donate, ~send, ~sent, ~give, ~gave, ~ship,
-        ~to""",
+        ~to, ~>""",
     "turn back": "turn back, abort, go home, head home, return home",
     "war": "dow, declare war, declaration of war, invade, invasion, ~war",
     "window": "window, chaff",
@@ -125,7 +125,7 @@ DETAILS = {
     "night fighters": "nf, nfs, nite fighters, nachtjagd",
     # These have no sense, though a word in each has one.
     "": """good night, last night, good day, u boat pens, sub pens, submarine pens, bomber command, air force,
-        this one, this time, that one, of course, in general, no doubt, no problem, no worries, not so fast,
+        this one, this time, that one, of course, no doubt, no problem, no worries, not so fast,
         after all that, eliminated pool, dead pool, units pool, round off""",
 }
 NICKNAMES = {
@@ -265,19 +265,20 @@ SPELLINGS = (
     (r"\b(?:you|u) (?:can|may) (?=roll|throw|go ahead)", ""),
 )
 
+_AFTER_A_MONTH = "|".join(f"(?<={it[:3]} )|(?<={it} )" for it in (*MONTHS, *SEASONS))
 REFERENCES = re.compile(
     r"\b(?:(?:as )?per |under |see )?(?:rule|section|para(?:graph)?|page) [a-z-]*\d+(?:\.\d+)*\b|"
     r"\b(?:turn|mail|move|directive|decree|bulletin|no\.) ?#?\d+\b(?=:)|\b(?:sea )?box \d\b|"
     r"\b\d+(?:st|nd|rd|th)\b(?: (?:panzer|tank|guards|shock|ss))?(?: (?:army|corps|af|fleet))?|"
     r"\b\d+ (?:squadron|sqn|group|wing|flotilla|minutes?|hours?|days?|weeks?|years?)\b|"
-    rf"(?<!hex )\b19[345]\d\b|(?:{'|'.join(f'(?<={it[:3]} )|(?<={it} )' for it in (*MONTHS, *SEASONS))})'?[34]\d\b(?! ?ep)",
+    rf"(?<!hex )\b19[345]\d\b|(?:{_AFTER_A_MONTH})'?[34]\d\b(?! ?ep)",
     re.IGNORECASE,
 )
 """These have a figure that is no part of an order."""
 
 _TYPE = r"[A-Za-z][\w-]*(?: (?:FB|B|\d+))?"
 _ARM = r"fighter-bomber|fighter|bomber|naval aircraft"
-_WHEN = r"(?:if|when(?:ever)?) \w+"
+_WHEN, _I = r"(?:if|when(?:ever)?) \w+", ",? (?:i |we )?(?:will )?"
 
 # A whole line that has this shape is that order.
 SHAPES = (
@@ -294,11 +295,11 @@ SHAPES = (
         r"Note \1: strength \2, range \3, return fire \4",
     ),
     (
-        rf"{_WHEN} attacks? ([\w -]+?),? (?:i |we )?(?:will )?(?:defend|support)(?: it)? (with .+)",
+        rf"{_WHEN} attacks? ([\w -]+?){_I}(?:defend|support)(?: it)? (with .+)",
         r"Always defend \1 \2",
     ),
     (
-        rf"{_WHEN} (?:bombs?|raids?) ([\w -]+?)(?: (?:at|by) night)?,? (?:i |we )?(?:will )?intercept (with .+)",
+        rf"{_WHEN} (?:bombs?|raids?) ([\w -]+?)(?: (?:at|by) night)?{_I}intercept (with .+)",
         r"Always intercept over \1 \2",
     ),
     (r"standing orders?\W+(?:always )?(.+)", r"Always \1"),
@@ -319,7 +320,8 @@ RESERVATIONS = re.compile(
 ANOTHER_TIME = re.compile(
     r"\b(?:(?:next|last|previous) (?:month|turn|season|year|game|time|spring|summer|autumn|winter)|later|"
     r"tomorrow|ago|plan(?:s|ned|ning)?|draft|intend\w*|thinking|considering|wonder\w*|maybe|perhaps|might|"
-    r"probably|(?:was|were) going to|saving|soon|remember when|one day|some ?day|eventually)\b|^\W*(?:but |and )?when\b",
+    r"probably|(?:was|were) going to|saving|soon|remember when|one day|some ?day|eventually)\b|"
+    r"^\W*(?:but |and )?when\b",
     re.IGNORECASE,
 )
 """From one of these to its end, a sentence is a plan or a memory."""
