@@ -2,7 +2,7 @@
 
 from pbem.games.aeto.gazetteer import country_of
 from pbem.games.aeto.mentions import Mention
-from pbem.games.aeto.scenario import FIGHTERS, GERMANY, ITALY, UK
+from pbem.games.aeto.scenario import FIGHTERS, ITALY, UK
 from pbem.games.aeto.slots import Slots
 from pbem.text.words import clause
 
@@ -179,7 +179,7 @@ def _proclaim(slots: Slots) -> str:
 def _window(slots: Slots) -> str:
     slots.take("proclaim", "spend", "night fighters")
     slots.take("nation", "unit", that=lambda it: it.name == UK or it.is_enemy)
-    return "Use Window" if slots.take("window") and GERMANY not in slots.seats else ""
+    return "Use Window" if slots.take("window") else ""
 
 
 def _flak(slots: Slots) -> str:
