@@ -39,7 +39,7 @@ _LEADS_ON = re.compile(r"\b(?:will|would|to|not|may|might|can|shall|\w+'ll)$", r
 _CONDITION = re.compile(
     r"\b(?:if|unless|only|until|when|once|no|not|never|\w+n['\u2019]t|dont|"
     r"(?:for next|last) (?:month|turn|season|impulse)|"
-    r"aloud|ideal\w*|example|suppos\w+|imagine|hypothetical\w*|in theory)\b",
+    r"legal|allowed|aloud|ideal\w*|example|suppos\w+|imagine|hypothetical\w*|in theory)\b",
     re.IGNORECASE,
 )
 _OF_DICE = re.compile(r"\b(?:roll|rolls|dice|seal|sealed)\b", re.IGNORECASE)

@@ -150,13 +150,8 @@ class ClauseReader:
 
     def _with_unit(self, count: re.Match[str]) -> str:
         number = "all" if count["rest"] else count["other"] or count["count"] or 1
-        return f"{number} {self._unit_in(count.string[: count.start()]) or self.last_unit}"
-
-    def _unit_in(self, text: str) -> str:
-        units = [
-            word.meanings["unit"][0] for word in OrderLine(text, self.play).names if "unit" in word.meanings
-        ]
-        return units[-1] if units else ""
+        named = (it.meanings.get("unit") for it in OrderLine(count.string[: count.start()], self.play).names)
+        return f"{number} {[self.last_unit, *(unit[0] for unit in named if unit)][-1]}"
 
     def _begins_afresh(self, before: Sequence[PatternWord], after: Sequence[PatternWord]) -> bool:
         if len(before) < 3 or not any("unit" in word.meanings for word in before):
@@ -241,9 +236,8 @@ def _has_strange_name(line: OrderLine) -> bool:
         is_led = (before in (*_LEADS, "in") or (before,) in words.VERBS) and word.typed[0].isupper()
         is_counted = before.isdecimal() and not any(each.meanings for each in found[:at])
         is_listed = not at and any(_LEADS.get(it.word) == "to" for it in found[1:2])
-        is_no_name = word.typed.endswith("'s") or (
-            is_listed and any((it.word,) in words.VERBS for it in found[2:3])
-        )
+        has_verb = any((it.word,) in words.VERBS for it in found[2:3])
+        is_no_name = word.typed.endswith("'s") or (is_listed and has_verb)
         if word.word in unknown and (is_led or is_counted or is_listed) and not is_no_name:
             return True
     return False

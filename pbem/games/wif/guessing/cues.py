@@ -32,7 +32,7 @@ IDLE = any_phrase("""stays?, staying, remains?, remaining in, holds?, holding, k
     rests?""")
 """These say that units do nothing, which takes no order."""
 
-_DONE = any_phrase("eom, eot, eoi, ends?, done, finish(?:ed)?")
+_DONE = any_phrase("eom, eot, eoi, ends?, done, finish(?:ed)?, completed?")
 _BEFORE_DONE = r"(?:^|[^a-z ] ?|\b(?:i'?m|i|and|then|am|have|i've|are|we're|me|all|moves?|turn|impulse) )"
 _HANDS_OVER = any_phrase(r"""that'?s (?:it|all|me|my lot|the lot), that is all, concludes?, over to you,
     your (?:go|move|turn|impulse), you'?re up, that(?:'?ll| will) do, that does it, ball'?s in your court,
@@ -59,7 +59,8 @@ A_LATER_TURN = re.compile(r"(?i)(?:and |then )*next (?:turn|impulse|time),? (?:i
 """A sentence that opens so tells of a plan, and leaves the mail's orders as they are."""
 NOTHING_TO_DO = re.compile(
     r"(?i)\W*(?:no|(?:i|we) (?:don'?t|do not|won't|will not))(?: \w+){0,3} "
-    r"(?:moves?|movement|attacks?|combats?|ssw|searches)\b(?!.*\b(?:yet|but|if|unless|until)\b)[\w ]*\W*"
+    r"(?:moves?|movement|attacks?|combats?|ssw|search(?:es)?|missions?|flights?|air)\b"
+    r"(?!.*\b(?:yet|but|if|unless|until)\b)[\w ]*\W*"
 )
 COLUMNS = re.compile(r"(?i)(?:\W*\b(?:units?|from|to|via|section|box|area|destination|qty|orders?)\b){3,}\W*")
 """This matches the head of a table of moves."""
@@ -88,31 +89,31 @@ _EVERYDAY = phrase_list("""the, that, this, there, them, same, too, else, rest, 
     us, me, am, sea, area, zone, best, west, east, north, south, free, half, live, sun, con, mar, red, not,
     so, be, one, now, well, will, can, top, here, after, nose, ta, ty""")
 _KNOWN = {*_EVERYDAY, *OF_THE_FORMS, *PARTICLES, *BEFORE_A_VERB}
+_KNOWN_FORMS = f".*'(?:d|ll|ve|m|re)|{ANY_VERB}|{IDLE}|{DOUBT}|{TALK}|{_DONE}"
 
 
 def is_known(word: str) -> bool:
     """Says whether a word has a meaning of its own, and so stands for no name."""
-    return word in _KNOWN or bool(
-        re.fullmatch(f".*'(?:d|ll|ve|m|re)|{ANY_VERB}|{IDLE}|{DOUBT}|{TALK}|{_DONE}", word)
-    )
+    return word in _KNOWN or bool(re.fullmatch(_KNOWN_FORMS, word))
 
 
 SUPPOSES = any_phrase("""if, unless, until, when, once, maybe, perhaps, next, later, tomorrow, yet, plans?,
     draft, ideas?, ignore, (?:don'?t|not) (?:do|play)""")
 """A reason with one of these words may be a condition, and so is never passed over."""
-REASON = any_phrase(r"""because, since, seeing, given that, now that, so that, so as to, in order to, hoping,
+CORRECTS = r"(?:(?:no|sorry|oops|actually|wait)\W+)*(?:i meant?|make (?:that|it)|correction)"
+REASON = any_phrase(rf"""because, since, seeing, given that, now that, so that, so as to, in order to, hoping,
     where, just in case, which(?! is| are), (?<!\w )as(?! escort| convoy),
-    to (?:keep|make|give|teach|show|scare|annoy|deter|spoil|see|look|watch|wait)""")
+    to (?:keep|make|give|see|look|watch|wait), to (?!{ANY_VERB} )(?-i:[a-z]+) (?:the|your|his|you|him)""")
 """This opens the part of a sentence that says why."""
 PAST_VERB = any_phrase(", ".join(" ".join(form) for form, verb in VERBS.items() if verb.is_past))
+ANSWERS_AHEAD = r"(?:if|should|in case)\b.{0,30}\b(?:choice|choose|asked|intercept\w*|los[es]+)"
+"""This answers a question that has not been asked, and leaves the order before it as it is."""
 PUTS_OFF = any_phrase("if, unless, or, (?<!for )later, tomorrow, yet")
 DECLINES = any_phrase(r"""no, nope, nah, negative, not, \w+n't, dont, declines?, declining, pass, let,
     ground\w*, stays?, staying, keep, save, stand down, ignore, hold, nothing, none, nobody, wave""")
 AGREES = any_phrase(r"""yes, yep, yeah, yup, aye, sure, affirmative, absolutely, certainly, of course,
     go for it, do it, try, flip, send, fly, launch, scramble, intercept\w*, react\w*""")
-SUNK = any_phrase(
-    r"x, down, bottom, sinks?, sunk, los[est]+, kill\w*, dead, dies?, destroy(?:ed)?, eliminat\w+"
-)
+SUNK = any_phrase(r"x, down, bottom, s[iu]nks?, los[est]+, kill\w*, dead, dies?, destroy(?:ed)?, eliminat\w+")
 ABORTED = any_phrase(r"a(?= :| on), abort\w*, home, back, port, base")
 _SUBMERGED = any_phrase(r"""subs?, submarine, submerg\w+, normal, standard, regular, usual, torpedo\w*,
     under\w*, div(?:e|ing), stay down, periscope""")

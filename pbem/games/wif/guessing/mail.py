@@ -77,7 +77,7 @@ class MailGuesser:
                 continue
             self.guesser.notes = []
             each = self._meant(passage, is_last=not below)
-            if not each and passage.number in unreadable and self._is_an_aside(passage):
+            if not each and passage.number in unreadable and self.talk.is_aside(passage):
                 each = _Meant(passage, notes=["I took this for chat."])
             if each:
                 each.notes += self.guesser.notes
@@ -92,12 +92,6 @@ class MailGuesser:
             changes[each.passage.number] = "; ".join(map(str, each.orders))
             guesses.append(Guess(each.passage.line, " ".join(dict.fromkeys(each.notes))))
         return changes, guesses
-
-    def _is_an_aside(self, passage: Passage) -> bool:
-        """Says whether a line is only talk, which one that plainly attacks with counted units is not."""
-        text = passage.line.text
-        attacks = OrderLine(text, self.play).has("attacks? .*with {n} {unit}")
-        return self.talk.is_aside(passage) and not (attacks and not cues.mentions(cues.DOUBT, text))
 
     def _meant(self, passage: Passage, is_last: bool) -> _Meant | None:
         if len(passage.line.text) > LONGEST_ORDER:
@@ -138,9 +132,12 @@ class MailGuesser:
 
     def _guessed(self, passage: Passage) -> _Meant | None:
         meant = _Meant(passage)
-        for sentence in sentences(self.speller.corrected(passage.line.text)):
+        for sentence in map(self.speller.corrected, sentences(passage.line.text)):
             if _is_out_of_work():
                 return None
+            if meant.orders and cues.mentions(cues.ANSWERS_AHEAD, sentence):
+                meant.notes.append(f'I passed over "{sentence}" You will be asked if it comes to that.')
+                continue
             orders = self._first_reading(sentence)
             ends = bool(cues.END.search(plain(self.speller.spelt_out(sentence))))
             if orders is None and not self.talk.is_remark(sentence):

@@ -89,9 +89,8 @@ class OrderGuesser:
             self.notes.append(f'I passed over "{" ".join(clause.unknown)}".')
         clause = self._under_heading(clause)
         has_goal = any(each.lead == "to" for each in clause.mentions) and clause.cues & {*MOVES}
-        is_elsewhere = any(
-            each.section not in (None, CONVOY) for each in clause.mentions
-        ) and not self._stays(clause)
+        names_box = any(each.section not in (None, CONVOY) for each in clause.mentions)
+        is_elsewhere = names_box and not self._stays(clause)
         is_moving = has_goal or is_elsewhere or any(each.is_port for each in clause.mentions)
         fights = "fight" in clause.cues and (clause.cues & {"convoys"} or not clause.cues & {*MOVES})
         also_attacks = self.has_attacked and not (clause.groups or is_moving or clause.cues & {"return"})
@@ -116,22 +115,14 @@ class OrderGuesser:
 
     def _only_tells_where(self, clause: Clause) -> bool:
         """Says whether a clause is like "I have 3 subs in Brest", when they are there."""
-        is_bare = [each.lead for each in clause.mentions] == [""] and not clause.cues
-        return (
-            is_bare
-            and self.heading == Clause()
-            and bool(clause.groups)
-            and clause.mentions[0].is_port
-            and self._stays(clause)
-        )
+        is_bare = [(it.lead, it.is_port) for it in clause.mentions] == [("", True)] and not clause.cues
+        return is_bare and self.heading == Clause() and bool(clause.groups) and self._stays(clause)
 
     def _under_heading(self, clause: Clause) -> Clause:
         """Returns the clause with the verbs of its heading, and with its units and goal if it has none."""
         if "return" in self.heading.cues and clause.attacks:
             return clause
-        whole = Clause(
-            clause.groups or self.heading.groups, clause.enemies, [], set(clause.cues), clause.unknown
-        )
+        whole = replace(clause, groups=clause.groups or self.heading.groups, mentions=[], cues={*clause.cues})
         if not any(each.lead == "to" for each in clause.mentions):
             whole.cues |= self.heading.cues
         goals = (each for each in clause.mentions if each.lead != "from" and each.place)
@@ -156,12 +147,8 @@ class OrderGuesser:
             areas = areas or tuple(self._areas_of(groups)[:1])
             flipped = tuple(replace(group, count=1) for group in groups[:1])
             return StartNavalCombat(areas, flipped) if areas else None
-        if not (
-            (areas and has_subs)
-            or clause.mentions
-            or clause.groups
-            or clause.cues & {"convoys", "everywhere"}
-        ):
+        names_any = clause.mentions or clause.groups or clause.cues & {"convoys", "everywhere"}
+        if not (names_any or (areas and has_subs)):
             return None
         return SubAttack(areas, groups) if groups else SubAttack(areas)
 
@@ -180,11 +167,7 @@ class OrderGuesser:
         if not groups or not way:
             return None
         origin, via, goal = way
-        if (
-            goal.place in self.play.scenario.areas
-            and goal.section is None
-            and clause.cues & {"escort", "convoys"}
-        ):
+        if goal.section is None and clause.cues & {"escort", "convoys"} and self._is_area(goal):
             goal = Spot(goal.place, CONVOY)
         is_marked = goal.section is not None or any(each.lead for each in clause.mentions)
         if clause.unknown and not (is_marked or clause.cues & {*MOVES}):
@@ -198,14 +181,15 @@ class OrderGuesser:
 
     def _way(self, clause: Clause, groups: Groups) -> tuple[Spot | None, tuple[str, ...], Spot] | None:
         """Returns the origin if one is named, the areas on the way, and the goal."""
+        if [it.lead for it in clause.mentions] == ["from"] and "escort" in clause.cues:  # "covers from A 4"
+            clause = replace(clause, mentions=[it._replace(lead="to") for it in clause.mentions])
         stops = [each for each in clause.mentions if each.lead in ("", "to")]
         origins = [each for each in clause.mentions if each.lead == "from"]
         if "there" in clause.cues and self.last_move:
-            place = next((each.place for each in stops if self._is_area(each)), self.last_move.goal.place)
-            section = next(
-                (it.section for it in stops if it.section is not None), self.last_move.goal.section
-            )
-            if place == self.last_move.goal.place or "same" in clause.cues:
+            last = self.last_move.goal
+            place = next((each.place for each in stops if self._is_area(each)), last.place)
+            section = next((each.section for each in stops if each.section is not None), last.section)
+            if place == last.place or "same" in clause.cues:
                 stops = [*(it for it in stops if it.place not in ("", place)), Mention("to", place, section)]
         if not origins and (origin := self._origin_among(stops, clause, groups)):
             origins.append(origin)
@@ -236,5 +220,5 @@ class OrderGuesser:
         is_homeward = unled[0] == stops[0] and unled[0].place in held and not self._is_area(stops[-1])
         return unled[0] if is_homeward else (ports or unled)[0]
 
-    def _is_area(self, mention: Mention) -> bool:
-        return mention.place in self.play.scenario.areas
+    def _is_area(self, named: Mention | Spot) -> bool:
+        return named.place in self.play.scenario.areas

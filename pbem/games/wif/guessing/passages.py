@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pbem.games.protocol import Order, Reading
+from pbem.games.wif.guessing.cues import CORRECTS
 from pbem.games.wif.guessing.rewording import FIELD
 from pbem.text.lines import is_courtesy, may_continue, tidy, without_bullet
 from pbem.text.problems import Line
@@ -12,7 +13,8 @@ from pbem.text.words import said
 
 # A stop after one or two letters is taken for an abbreviation's, as in "N. Atl", unless they are capitals.
 _SENTENCE_END = re.compile(
-    r"(?:(?<=[!?;])|(?<=[\d)]\.)|(?<=\w\w\w\.)|(?<=\w\w\.)(?= [A-Z\d])) | / (?=\S+ \S)"
+    r"(?:(?<=[!?;])|(?<=[\d)]\.)|(?<=\w\w\w\.)|(?<=\w\w\.)(?= [A-Z\d])| /(?= \S+ \S)) "
+    rf"(?!(?i:{CORRECTS}))"
 )
 _TELEGRAM_STOP = re.compile(r"(?<=[A-Z\d]) STOP(?! (?:IN|AT)\b)\b")
 

@@ -11,6 +11,7 @@ from pbem.games.wif.guessing import cues
 from pbem.games.wif.guessing.rewording import in_plain_words
 from pbem.games.wif.names import CONVOY, section_name
 from pbem.games.wif.scenario import WifScenario
+from pbem.games.wif.words import phrase_list
 from pbem.text.lines import any_of
 from pbem.text.patterns import FILLERS
 from pbem.text.words import NUMBER_WORDS, as_typed, tokens
@@ -18,23 +19,12 @@ from pbem.text.words import NUMBER_WORDS, as_typed, tokens
 _LEADS = ("from", "to", "in", "into", "at", "via", ">", "x", "the", "send", "move", "fly")
 
 _CORRECTION = re.compile(
-    r"(?i)(?P<old>.+?)\W+(?:(?:no|sorry|oops|actually|wait)\W+)*(?:i meant?|make (?:that|it)|correction)\W+"
-    r"(?P<new>[a-z\d ]+?)(?: instead)?\W*"
+    rf"(?i)(?P<old>.+?)\W+{cues.CORRECTS}\W+(?:the )?(?P<new>[a-z\d ]+?)(?: instead)?\W*"
 )
 _LONGEST = 4  # words in a name that is cut short
 _SURE = 6  # letters, from which one word of a name stands for all of it
-_KEYWORDS = (
-    "attack",
-    "intercept",
-    "return",
-    "search",
-    "impulse",
-    "section",
-    "convoy",
-    "convoys",
-    "surface",
-    "nothing",
-)
+_KEYWORDS = phrase_list("""attack, intercept, return, search, impulse, section, convoy, convoys,
+    surface, nothing""")
 
 
 class Speller:
@@ -76,10 +66,10 @@ class Speller:
         if not found:
             return text
         old, new = (self.spelt_out(found[part]) for part in ("old", "new"))
-        names = self.scenario.areas | self.scenario.ports, self.scenario.counters
-        pattern = re.sub(r"\d+", r"\\d+", new)
-        for each in (any_of(map(re.escape, things)) for things in names):
-            pattern = re.sub(each, each.replace("\\", "\\\\"), pattern)
+        pattern = re.sub(r"\d+", lambda _: r"\d+", new)
+        for things in (self.scenario.areas | self.scenario.ports, self.scenario.counters):
+            any_name = any_of(map(re.escape, things))
+            pattern = any_name.join(re.split(any_name, pattern))
         places = list(re.finditer(rf"(?i)\b{pattern}\b", old))
         return old[: places[-1].start()] + new + old[places[-1].end() :] if places else text
 
@@ -119,9 +109,7 @@ def _stands_for(run: Sequence[str], full: Sequence[str], is_expected: bool) -> b
         orders = (run, run[::-1]) if run[0] == full[-1] else (run,)
         return len(run) == len(full) and (is_near or any(all(map(_is_like, it, full)) for it in orders))
     word = run[0]
-    if _is_slip(word, "".join(full)) or any(
-        len(part) >= _SURE and _is_slip(word, part) for part in full[-1:]
-    ):
+    if _is_slip(word, "".join(full)) or (len(full[-1]) >= _SURE and _is_slip(word, full[-1])):
         return True
     if len(full) > 1:
         return (is_expected or len(word) == len(full)) and _is_run_together(word, full)
@@ -129,10 +117,11 @@ def _stands_for(run: Sequence[str], full: Sequence[str], is_expected: bool) -> b
 
 
 def _is_like(word: str, full: str) -> bool:
-    """Says whether a word is the start of another, its consonants as in "Hfx", or a slip."""
+    """Says whether a word is a slip for another, or is cut from it as "Sund", "Lpool" and "Hfx" are."""
     if "'" in word or not re.search("[aeiou]", word[1:]):
         return bool(re.match(".*".join(word.replace("'", "")), full))
-    return full.startswith(word) or _is_slip(word, full)
+    is_cut = full.startswith(word) or (len(word) > 4 and word[0] == full[0] and full.endswith(word[1:]))
+    return is_cut or _is_slip(word, full)
 
 
 def _is_slip(word: str, full: str) -> bool:

@@ -22,12 +22,13 @@ _PAUSE = re.compile(
     rf"(?i)((?:[,:] | [-\u2013\u2014] |\.{{3}} ?| (?=\(|but |so |and |{cues.REASON}\b))"
     r"(?:(?:but|so(?! that| as)|and|therefore|hence) )*)"
 )
+_BRACKETS = re.compile(r"\((?:[^() ]+ ){3,}[^()]*\)")
 _STOPS = re.compile(r"[\n.,;:!()]| - ")
 
 
 def asks_for_dice(text: str) -> bool:
     """Says whether the text may want a roll of its own, as "Roll them kindly" does not."""
-    return bool(MIGHT_ROLL.match(text) and re.search(r"(?i)\d|\b(?:for|(?<!the )dic?e)\b", text))
+    return bool(MIGHT_ROLL.match(text) and re.search(r"(?i)\d|\b(?:for(?! me| us)|(?<!the )dic?e)\b", text))
 
 
 def may_undo(text: str) -> bool:
@@ -60,15 +61,15 @@ class TalkFinder:
 
     def without_talk(self, sentence: str, only_reasons: bool = False) -> tuple[str, list[str]]:
         """Returns a sentence without the parts that order nothing, and those parts."""
-        pieces = _PAUSE.split(sentence)
+        talk = [it for it in _BRACKETS.findall(sentence) if not (may_undo(it) or self._line(it).names)]
+        pieces = _PAUSE.split(_BRACKETS.sub(lambda found: "" if found[0] in talk else found[0], sentence))
         kept: list[str] = []
-        talk = []
         for pause, part, then in zip(["", *pieces[1::2]], pieces[::2], [*pieces[1::2], ""], strict=True):
-            line = OrderLine(self.speller.spelt_out(part), self.play)
+            line = self._line(part)
             # What leads up to an order with "but" or "so" cannot take it back.
             leads_up = not kept and cues.mentions("(?:but|so|therefore|hence)", then)
             is_doubtful = cues.mentions(f"(?:your|{cues.DOUBT}|{cues.TALK})", line.text)
-            acts = line.verbs and line.has("{unit}") and not is_doubtful
+            acts = (line.verbs or line.has("{section}")) and line.has("{unit}") and not is_doubtful
             opens_reason = cues.mentions(f"^{cues.REASON}", part)
             is_reason = not acts and (opens_reason or (leads_up and (is_doubtful or "but" not in then)))
             names = line.names or line.has("{n}|attacks?|ssw|home") or cues.PASSES.search(line.text)
@@ -80,6 +81,9 @@ class TalkFinder:
                 talk.append(part.rstrip(".!"))
         is_past = cues.mentions("last", sentence) and cues.mentions(cues.PAST_VERB, "".join(kept))
         return ("".join(kept[1:]), talk) if kept and "?" not in sentence and not is_past else (sentence, [])
+
+    def _line(self, text: str) -> OrderLine:
+        return OrderLine(self.speller.spelt_out(text), self.play)
 
     def is_talk(self, text: str) -> bool:
         """Says whether a sentence tells of others or of other times before it has named its last place."""
@@ -99,12 +103,12 @@ class TalkFinder:
 
     def is_aside(self, passage: Passage) -> bool:
         """Says whether a passage is talk that need not cost the mail its orders."""
-        if len(passage.rows) > 1:  # one of them may be an order
-            return False
         text = without_bullet(passage.line.text)
         first, *others = text.lower().split() or [""]
         verb = words.VERBS.get((first,))
-        if (verb and not verb.is_past) or len(others) < 3 or len(text) > LONGEST_ORDER:
+        if (verb and not verb.is_past) or len(others) < 3 or passage.rows[1:] or len(text) > LONGEST_ORDER:
+            return False
+        if self._line(text).has("attacks? .*with {n} {unit}") and not cues.mentions(cues.DOUBT, text):
             return False
         return all(
             cues.A_LATER_TURN.match(each)
