@@ -17,6 +17,7 @@ TRAPS = [mail for mail in DATA["mail"] if not mail["means"]]
 def verdict(mail, text, confirm=False):
     position = DATA["positions"][mail["at"]]
     mails = [*position.get("mail", []), *([{"from": mail["from"], "text": text}] if text else [])]
+    mails += mail.get("then", [])
     case = {
         "scenario": "wif-sub-warfare",
         "seats": ["Allies", "Axis"],

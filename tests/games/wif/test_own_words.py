@@ -129,6 +129,7 @@ def test_what_is_certain_is_played(text, meant):
         ("Axis", "Not sure this is wise, but 2 VIIs sail from Brest to NA 3", SAIL),
         ("Axis", "2 subs from Brest, all Type VII, to NA 3", SAIL),
         ("Axis", "The Marconi attacks the convoys", "Sub attack in Western Approaches with Marconi"),
+        ("Axis", "End of turn returns:\n- Raider to Kiel", "Move Raider to Kiel at the end of the turn"),
         ("Axis", "2 viis brest to na 3 but no attack", f"{SAIL} / End impulse"),
     ],
 )

@@ -62,6 +62,8 @@ NOTHING_TO_DO = re.compile(
     r"(?:moves?|movement|attacks?|combats?|ssw|search(?:es)?|missions?|flights?|air)\b"
     r"(?!.*\b(?:yet|but|if|unless|until)\b)[\w ]*\W*"
 )
+AT_TURN_END = re.compile(r"(?i)\W*(?:(?:for|at) (?:the )?)?end of (?:the |this )?turn(?: returns?| rtb)? ?:")
+"""This heads returns to port that wait for the end of the turn."""
 COLUMNS = re.compile(r"(?i)(?:\W*\b(?:units?|from|to|via|section|box|area|destination|qty|orders?)\b){3,}\W*")
 """This matches the head of a table of moves."""
 CUES = {

@@ -96,6 +96,7 @@ class MailGuesser:
     def _meant(self, passage: Passage, is_last: bool) -> _Meant | None:
         if len(passage.line.text) > LONGEST_ORDER:
             return None
+        self.guesser.returns_wait |= bool(cues.AT_TURN_END.match(passage.line.text))
         with suppress(Refused):
             is_heading = not is_last and self._take_heading(passage)
             if passage.orders:

@@ -31,6 +31,7 @@ class OrderGuesser:
     last_move: MoveForce | None = None
     last_named: Clause = field(default_factory=Clause)  # whose units "it" and "they" stand for
     has_attacked: bool = False
+    returns_wait: bool = False  # for the end of the turn, as a heading has said
     notes: list[str] = field(default_factory=list)
 
     def all_orders(self, clauses: Sequence[Clause]) -> Orders | None:
@@ -59,6 +60,8 @@ class OrderGuesser:
             return [order]
         if not order.origin and (port := self._heading_port):
             order = replace(order, origin=Spot(port))
+        if self.returns_wait and (order.goal == BASE or order.goal.place in self.play.scenario.ports):
+            order = replace(order, later=True)
         move, note = completed(self.play, self.seat, order)
         self.notes += filter(None, [note])
         self.last_move = move
