@@ -23,7 +23,7 @@ from pbem.games.wif.play import WifPlay, named
 from pbem.games.wif.scenario import turn_name
 from pbem.games.wif.state import OpenQuestion, WifPiece
 from pbem.games.wif.stations import best_move
-from pbem.games.wif.sub_attack import CommitSubs, SubAttack, able_subs, possible_attacks
+from pbem.games.wif.sub_attack import CommitSubs, SubAttack, possible_attacks
 from pbem.games.wif.sub_combat import ChooseCombat, air_cover, combat_types
 from pbem.text.words import counted, listed
 
@@ -75,7 +75,7 @@ def _question(play: WifPlay, question: OpenQuestion) -> tuple[str, str, Answers]
                 prompt += " Enter any losses with Lose first."
             return "may sail on", prompt, [(SailOn(), "to where it was bound"), *_stops(play)]
         case "commit":
-            subs = play.owned(seat, able_subs(play, area))
+            subs = play.owned(seat, play.box(side, area, "sub"))
             answers = [(CommitSubs(), "they join the attack")] if subs else []
             prompt = f"Your side's subs are attacking in {area}, where you have {named(subs) or 'none'}."
             return "may commit subs", prompt, [*answers, (CommitSubs(()), "they stay out of it")]

@@ -145,7 +145,7 @@ class SubAttack(ImpulseOrder):
             reason = f"{area} has had its sub attack in this impulse."
             raise illegal("attacked-already", reason, "Wait for the next.", "P-6")
         play.state.attacked.append(area)
-        partners = [each for each in play.owners(able_subs(play, area)) if each != seat]
+        partners = [each for each in play.owners(play.box(play.active, area, "sub")) if each != seat]
         play.state.attack = OpenSubAttack(area=area, subs=[], partners=partners)
         _join(play, subs)
         convoy = play.convoy(play.inactive, area)
@@ -155,19 +155,16 @@ class SubAttack(ImpulseOrder):
     def _joining(self, play: WifPlay, seat: str, area: str) -> list[WifPiece]:
         """Returns the seat's subs that would attack. Raises Refused if there could be no such attack."""
         enemy = play.inactive
-        if not able_subs(play, area):
+        boxed = play.box(play.active, area, "sub")
+        if all(sub.face_down for sub in boxed):
             reason = f"A sub attack needs a face-up sub in the sea box of {area}, and you have none there."
             raise illegal("no-face-up-sub", reason, "Sail one there from a port.", "SSW-2", knock_on=True)
         if not play.convoy_points(enemy, area):
             reason = f"The {enemy} have no convoy point in the Convoy Section of {area}."
             raise illegal("no-convoys", reason, "Anything else is a matter for Naval combat.", "P-6")
         if self.groups == (_ALL_SUBS,):
-            return play.owned(seat, _highest_first(able_subs(play, area)))
+            return play.owned(seat, _highest_first(boxed))
         return _named_subs(play, seat, self.groups, area)
-
-
-def able_subs(play: WifPlay, area: str) -> list[WifPiece]:
-    return [sub for sub in play.box(play.active, area, "sub") if not sub.face_down]
 
 
 def _highest_first(pieces: Sequence[WifPiece]) -> list[WifPiece]:
@@ -175,12 +172,12 @@ def _highest_first(pieces: Sequence[WifPiece]) -> list[WifPiece]:
 
 
 def _named_subs(play: WifPlay, seat: str, groups: Groups, area: str) -> list[WifPiece]:
-    able = able_subs(play, area)
+    boxed = play.box(play.active, area, "sub")
     among = _highest_first(play.at(seat, Spot(area)))
-    subs = play.pick(groups, among, f"in {area}", able.__contains__, lambda piece: piece.counter)
+    subs = play.pick(groups, among, f"in {area}", boxed.__contains__, lambda piece: piece.counter)
     for sub in subs:
-        if sub not in able:
-            reason = f"Only face-up subs in the sea box can join, and not {sub.counter} in {sub.spot}."
+        if sub not in boxed:
+            reason = f"Only subs in the sea box can join, and not {sub.counter} in {sub.spot}."
             raise illegal("cannot-join", reason, "Leave it out. Ships fight by Naval combat.", "SSW-2")
     return subs
 
@@ -240,5 +237,5 @@ def open_areas(play: WifPlay, seat: str) -> list[str]:
         for area in play.scenario.areas
         if area not in play.state.attacked and play.phase_of(seat) != "naval combat"
         if play.convoy_points(play.inactive, area)
-        if play.owned(seat, able_subs(play, area))
+        if not all(sub.face_down for sub in play.owned(seat, play.box(play.active, area, "sub")))
     ]
