@@ -51,7 +51,9 @@ def megabytes(process, field):
 
 
 def wait_for_reports(club, steps):
-    while any(club.step(name) <= step for name, step in steps.items()):
+    give_up = time.monotonic() + 300
+    while unplayed := [name for name, step in steps.items() if club.step(name) <= step]:
+        assert time.monotonic() < give_up, f"no mail was played in {', '.join(unplayed)}"
         time.sleep(0.1)
     while True:
         with club.club.store.reading() as session:

@@ -29,7 +29,8 @@ _HALF_AN_ARROW = re.compile(r"\w ?(?:--?|==?|[\u2013\u2014])$")
 _FULL_LINE = 60  # clients wrap at 65 to 78 columns
 _HEADER_LINES = 14
 _MOST_INSIDE = 150  # lines; more than that is a quoted mail, and no turn that was typed in the wrong place
-_MASTHEAD = re.compile(r"\S+, round \d+")  # the first line of a game's mail, below the cut line
+# The first line of a game's mail, below the cut line. A game's name may have spaces.
+_MASTHEAD = re.compile(r"[\w .#'\u2019-]{1,40}, round \d+")
 _OTHER_MARK = re.compile(r" *(?:[|:#%]|[A-Za-z]{1,12}>)(?= )")
 _LIKELY_MARK = re.compile(r" *(?:[:}]|\|(?!.*\|)) (?=\w)")  # a table's row has a second pipe
 

@@ -381,3 +381,11 @@ def test_a_mail_to_the_judge_is_played_whoever_else_gets_it(club, headers):
     club.new()
     send(club, ORDERS, **headers)
     assert is_played(club)
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_a_reply_is_played_at_once_in_a_game_whose_name_has_spaces(club, client):
+    club.new("Pat's winter war #2")
+    club.reply(USSR, "Buy 4 infantry")
+    answer = club.reply(USSR, "Place 4 infantry in Russia\nEnd turn", client=client)
+    assert club.show("Pat's winter war #2")["turn"] == "Germany", words_of(answer)
