@@ -18,7 +18,8 @@ _ASKS = re.compile(
     rf"(?:(?:what|wat|wot)(?:['\u2019]?s| is| are)(?: left)?(?: in)? {_ALL_KEPT}|"
     rf"how (?:many|much) {_ALL_KEPT} (?:do |have |has )?(?:i|we)(?: still)?(?: have| got)*(?: left)?|"
     r"what can (?:i|we) (?:build|buy))(?: now| again| at the moment)?\W*|"
-    rf"(?:show|list|tell|remind)(?: me| us)?(?: of)? {_ALL_KEPT}\W*|{_ALL_KEPT} ?\?+",
+    rf"(?:please )?(?:show|list|tell|remind|send|give)(?: to)?(?: me| us)?(?: (?:the|a) list)?(?: of)? "
+    rf"{_ALL_KEPT}(?:\W*|\. and (?:also )?(?:show|tell)[a-z ]*\W*)|{_ALL_KEPT} ?\?+",
     re.IGNORECASE,
 )
 _PLACES = ("in_play", "pool", "eliminated")

@@ -12,6 +12,7 @@ _PURPOSE = re.compile(
     r"(?: (?:please|pls|plz|thanks|thx|this (?:month|turn|season)))* *(?:[,.;!?()]|$)",
     re.IGNORECASE,
 )
+_MOST_GENERALS = 10  # that one line brings in
 _OF_EPS = ("spend", "collect", "has")
 
 
@@ -47,7 +48,8 @@ def _greece(slots: Slots) -> str:
 
 def _improve(slots: Slots) -> str:
     is_named = slots.take("unit", that=lambda it: it.name == "He-177")
-    return "Improve the He-177" if is_named and _tries(slots, "improve") else ""
+    is_paid_for = slots.tells("improve") and slots.find("eps")  # no other type can be improved
+    return "Improve the He-177" if (is_named or is_paid_for) and _tries(slots, "improve") else ""
 
 
 def _each(slots: Slots, order: str) -> str:
@@ -62,6 +64,7 @@ def _priced(slots: Slots, verb: str) -> str:
     slots.take("spend", "add", that=lambda it: not it.means("eliminate"))
     is_each = slots.find("number", that=lambda it: "each" in it.senses or it.before in ("at", "@"))
     sums = slots.find("number", that=lambda it: it.before == "for" or it.senses & {"eps", "price"})
+    sums = [each for each in sums if each not in slots.used]
     if len(units) == 1 and sums and not is_each:
         slots.used.add(sums[0])
         groups = [f"{slots.written(units[0])} for {sums[0].number} EPs"]
@@ -78,7 +81,9 @@ def _priced(slots: Slots, verb: str) -> str:
 def _free_unit(slots: Slots) -> str:
     is_free = slots.take("free unit", "free") and not slots.find("replenish", "refit")
     slots.take("build", "conquer", "add")
-    return _each(slots, "Free unit: {}") if is_free else ""
+    price = slots.figure("price", "eps") if len(slots.units()) == 1 else None
+    note = f"Note {slots.units()[0].name}: price {price}\n" if price else ""
+    return note + _each(slots, "Free unit: {}") if is_free else ""
 
 
 def _replenish(slots: Slots) -> str:
@@ -92,11 +97,14 @@ def _refit(slots: Slots) -> str:
 
 
 def _build(slots: Slots) -> str:
+    if slots.find("build", that=lambda it: it.name.endswith(" price")) and (price := slots.figure("eps")):
+        return f"Note BB: price {price}\n{_priced(slots, 'Build')}" if _cued(slots, "build") else ""
     return _priced(slots, "Build") if _cued(slots, "build") else ""
 
 
 def _add(slots: Slots) -> str:
-    is_to_pool = slots.find("add", that=lambda it: it.name in ("pool", "fp"))
+    is_to_pool = slots.find("add", that=lambda it: it.name.endswith(("pool", "fp")))
+    slots.doubt += 0 if slots.tells("add") or not is_to_pool else 1
     return _each(slots, "Add {} to the pool" if is_to_pool else "Add {} to play") if slots.take("add") else ""
 
 
@@ -153,7 +161,8 @@ def _note(slots: Slots) -> str:
     slots.take("note", "has")
     slots.doubt += 0.5
     values = "".join(clause(name, slots.figure(name)) for name in ("strength", "rating", "range"))
-    values += clause("price", slots.figure("price", "eps"))
+    at = slots.first("number", that=lambda it: it.before == "at" and slots.find("note"))
+    values += clause("price", at.number if at else slots.figure("price", "eps"))
     bare = None if values else slots.first("number", that=lambda it: it.before in ("is", "are"))
     return clause(f"Note {unit.name}:", values or clause("strength", bare and bare.number)) if unit else ""
 
@@ -192,7 +201,7 @@ def _eps(slots: Slots) -> str:
     if is_unclear or (said not in (verb, "has") and slots.tells(said)):
         return ""
     slots.take(verb)
-    slots.doubt += 0.2
+    slots.doubt += -0.4 if verb == "has" else 0.2  # a balance is worth checking, even one that is "left"
     if verb in ("", "has"):
         return f"I have {amount}"
     purpose = _purpose(slots, slots.clause_of(found).text)
@@ -258,13 +267,18 @@ def _general(slots: Slots) -> str:
         "" if on_map is None else f", {on_map} on the map"
     )
     is_called = slots.take("roll", "proclaim", "join") and name
-    return f"Bring in general {name}{clause('for', slots.speaker())}{counts}" if hexes or is_called else ""
+    order = f"Bring in general {name}{clause('for', slots.speaker())}"
+    more = min(counted or 1, _MOST_GENERALS) - 1 if counted != on_map and hexes else 0
+    return f"{order}{counts}" + f"\n{order}, {hexes} stacked hexes" * more if hexes or is_called else ""
 
 
 def _roll(slots: Slots) -> str:
     last, dice = slots.clauses[-1], slots.first("dice")
     is_called = last.mentions[0].name in ("roll", "dr") and not slots.stage
-    if not (dice or is_called) or slots.clauses[2:] or "iron ore" in last.text.lower():
+    if "iron ore" in last.text.lower():
+        slots.doubt -= 1
+        return "Roll for iron ore" if slots.take("roll", "eliminate") else ""
+    if not (dice or is_called) or slots.clauses[2:]:
         return ""
     purpose = _purpose(slots, last.text if "for " in last.text else last.text.replace(" to ", " for ", 1))
     if dice and not purpose:

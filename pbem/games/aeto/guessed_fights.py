@@ -111,7 +111,7 @@ def _surprise(slots: Slots) -> str:
     is_at_sea = slots.take("nation", that=lambda it: it.name == ITALY) or slots.find("fleet")
     is_called = slots.take("surprise") and (is_at_sea or slots.find("roll", "dice"))
     is_caught = slots.take("intercept") and is_at_sea and not slots.stage
-    slots.take("roll", "dice", "attack")
+    slots.take("roll", "dice", "attack", "number", that=lambda it: "eps" not in it.senses)
     slots.take("unit", that=lambda it: it.arm not in _AIRCRAFT)
     return f"Surprise the Italian fleet{clause('off', slots.place())}" if is_called or is_caught else ""
 

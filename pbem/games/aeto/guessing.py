@@ -129,7 +129,7 @@ class OrderFinder:
             if cost == inf:
                 continue
             codes = {problem.code for problem in map(self.problem, orders) if problem}
-            if codes <= {"value-needed"}:
+            if codes <= {"value-needed", "automatic"}:
                 cost += _AN_ORDER + _A_FULL_STOP * (run[-1].sentence - run[0].sentence)
                 yield Guessed(orders, tuple(_passed_over(slots)), cost + _A_MISSING_VALUE * len(codes))
 

@@ -29,7 +29,7 @@ _NICKNAMES = Names(
 _WORDS = NO_SLIPS | {word for phrase in SENSES for word in phrase.split()}
 _LONGEST_PHRASE = 4  # words
 _AGAINST = ("to", "v", "vs", "versus", "against")
-_EVERYDAY = ("Inf", "Arm", "Bomber", "Fighter", "Mtn", "Sub", "HQ", "heinkel", "fortress", "liberator")
+_EVERYDAY = ("Inf", "Arm", "Bomber", "Fighter", "Mtn", "Sub", "heinkel", "fortress", "liberator")
 _REACH = 4  # words, between a figure and what it counts or measures
 
 
@@ -73,6 +73,8 @@ def mentions_in(clause: str, vocabulary: Vocabulary) -> list[Mention]:
     for unit in [each for each in found if each.means("unit")]:
         _gather(unit, found)
     _measure(found)
+    for each in found:
+        each.is_optional |= each.means("printed") and len(found) == 1  # "my He-177 (the 5-9)"
     return found
 
 
@@ -91,6 +93,8 @@ def _words(clause: str, vocabulary: Vocabulary) -> Iterator[Mention]:
     while at < len(words):
         end, kind, name = _longest(words, at, names)
         typed = clause[tokens[at].start() : tokens[end - 1].end()]
+        if kind == "place" and end == at + 1 and typed.lower() != words[at]:
+            typed = words[at].title()  # as it was mended
         mention = Mention(kind, typed, tokens[at].start(), name)
         if kind == "number":
             mention.number = _NUMBERS[name] if name in _NUMBERS else int(name)
@@ -121,14 +125,9 @@ def _longest(words: Sequence[str], at: int, names: dict[str, Names]) -> tuple[in
         end, meant = each.exact(words, at)
         if meant and not (words[at:end] == ["us"] and at):
             name = meant[0] if len(meant) == 1 or kind == "place" else words[at].title()
-            is_leader = name == "SS general"
-            found.append(
-                (
-                    end,
-                    "leader" if is_leader else {"nickname": "unit", "region": "nation"}.get(kind, kind),
-                    name,
-                )
-            )
+            if kind == "nickname":
+                kind = next((it for it in ("leader", "nation", "region") if names[it].meanings(name)), "unit")
+            found.append((end, "nation" if kind == "region" else kind, name))
     for end in range(at + 1, min(at + 2 * _LONGEST_PHRASE, len(words) + 1)):
         phrase = " ".join(word for word in words[at:end] if word != "-")
         if phrase in SENSES and phrase not in _NUMBERS and "-" not in (words[at], words[end - 1]):
@@ -155,7 +154,7 @@ def _name_models(found: list[Mention], units: Names) -> None:
         if each.means("printed"):
             before = found[max(found.index(each) - 1, 0)]
             is_alone = not any(it and it.means("unit") for it in (before, after))
-            if is_alone and (is_plural or is_counted or before.means("nation")):
+            if is_alone and (is_plural or is_counted or each.before == "of" or before.means("nation")):
                 each.kind, each.name = "unit", f"{each.name} Inf"
         elif each.name.isdecimal() and (
             is_plural or is_counted or (len(each.name) > 2 and not (after and after.means("eps")))
@@ -228,12 +227,13 @@ def _measure(found: list[Mention]) -> None:
         reach = [
             it
             for it in numbers
-            if abs(it - at) <= _REACH
+            if (abs(it - at) <= _REACH or (word.means("escort", "eps") and not numbers[1:]))
             and not any(each.means("unit") for each in found[min(it, at) : max(it, at)])
         ]
         if senses and reach:
             found[min(reach, key=lambda it: abs(it - at) + lean * (it > at))].senses |= senses
     for at in numbers:
         counts_a_stranger = any(each.is_unknown and each.typed.islower() for each in found[at + 1 : at + 2])
-        found[at].is_optional |= counts_a_stranger and not found[at].senses
+        is_talk = sum(each.is_unknown for each in found) > 1 and not any(each.means("unit") for each in found)
+        found[at].is_optional |= (counts_a_stranger or is_talk) and not found[at].senses
         found[at].is_optional |= bool(found[at].senses & {"total", "left"})

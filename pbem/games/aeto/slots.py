@@ -114,9 +114,14 @@ class Slots:
     def place(self, *cues: str) -> str:
         """Takes the place that is nearest to a cue or a unit. An unknown one must stand as places do."""
         anchors = [self.mentions.index(each) for each in self.find(*cues, "unit")] or [0]
-        leads = {*_BEFORE_A_PLACE, ":", *(each.name for each in self.find(*cues))}
+        leads = {
+            *_BEFORE_A_PLACE,
+            ":",
+            "of" if "interdict" in cues else "",
+            *(each.name for each in self.find(*cues)),
+        }
         places = self.find("place", that=lambda it: it.before != "from")
-        places = places or self.find("name", that=lambda it: it.before in leads)
+        places = places or self.find("name", that=lambda it: it.before and it.before in leads)
         places.sort(key=lambda it: min(abs(self.mentions.index(it) - at) for at in anchors))
         self.used.update(places[:1])
         return places[0].typed if places else ""
@@ -127,7 +132,14 @@ class Slots:
 
     def cost(self) -> float:
         """Says how unlikely the order is, by what it has left."""
-        return self.doubt + sum(_weight(each) for each in self.mentions if each not in self.used)
+        left = sum(_weight(each) for each in self.mentions if each not in self.used)
+        return self.doubt + left + 1.5 * sum(map(self._has_own_verb, self.clauses))
+
+    def _has_own_verb(self, clause: Clause) -> bool:
+        """Says whether units were taken from under another verb, as in "I lose 1 Ju-87, and order 2"."""
+        used = [each for each in clause.mentions if each in self.used]
+        before = clause.mentions[: clause.mentions.index(used[0])] if used and used[0].means("unit") else []
+        return any(each.means("build", "eliminate") for each in before)
 
 
 def _weight(mention: Mention) -> float:

@@ -19,6 +19,7 @@ _LONGEST = 300  # characters of a line that are looked at
 _MOST_LINES = 40
 _NAMES = ("unit", "leader", "nation", "place")
 _OF_A_QUESTION = ("raid", "planes", "night fighters", "intercept", "defend", "roll", "decline", "hits", "no")
+_WITHDRAWS = re.compile(r"\b(?:actually,? no|(?:scrap|scratch|hold|cancel) that)\b", re.IGNORECASE)
 _SMALL_CUES = ("to", "is", "on", "now", "yes", "has", "have", "more", "new", "off", "please", "pls", "time")
 
 
@@ -69,7 +70,14 @@ def _is_surely_of_play(line: Line, found: Sequence[Mention]) -> bool:
     is_politics = any(it.means("nation") for it in found) and any(
         it.is_telling and it.means("conquer", "join") for it in found
     )
-    return is_measured or is_terse or is_politics or any(each.means("cut off") for each in found)
+    is_withdrawal = bool(_WITHDRAWS.search(line.text))
+    return (
+        is_withdrawal
+        or is_measured
+        or is_terse
+        or is_politics
+        or any(each.means("cut off") for each in found)
+    )
 
 
 def _may_be_an_order(line: Line, found: Sequence[Mention], stage: str) -> bool:
@@ -92,7 +100,7 @@ def _may_be_an_order(line: Line, found: Sequence[Mention], stage: str) -> bool:
 
 
 def with_values_asked_for(reading: Reading, finder: OrderFinder) -> Reading:
-    """Asks for the value that an unreadable line lacks, where it is plain what order it was meant as."""
+    """Says what an unreadable line lacks, or that it is needless, where it is plain which order it is."""
 
     def clearer(problem: Problem) -> Problem:
         if not problem.line or problem.code != "unreadable":

@@ -8,7 +8,8 @@ from pbem.text.words import MONTHS
 
 # Each of these tells of a kind of order, in any of its inflections. One with a ~ is as often only talk.
 CUES = {
-    "add": "pool, fp, arrive, arrival, reinforcement",
+    "add": """to pool, into pool, to my pool, to force pool, to my force pool, to fp, arrive, arrival,
+        reinforcement, now on map, now in play, enter play, come into play, ~pool""",
     "attack": """attack, attacker, atk, att, attk, assault, offensive, counterattack, counter attack,
         combat, ~storm, ~battle, ~push, ~hit, ~strike""",
     "base": "base, rebase, re base, station, redeploy, ~move, ~fly, ~flies, ~put, ~place, ~go, ~transfer",
@@ -52,7 +53,7 @@ CUES = {
     "join": """activate, activation, join, mobilize, mobilise, my side, our side, ~enter, ~come in, ~came in,
         ~sign, ~side""",
     "liberate": "liberate, liberation, freed, retake, retaken",
-    "move": "~move, ~enter, ~cross, ~advance, ~march, ~send, ~go",
+    "move": "~move, ~enter, ~cross, ~advance, ~march, ~send, ~go, ~into, ~>",
     "note": "~cost, ~price, ~strength, ~rating, ~is",
     "press on": "press on, carry on, continue, ~bomb, ~remain, ~left",
     "proclaim": """proclaim, proclamation, ~announce, ~declare, ~activate, ~introduce, ~adopt, ~start, ~begin,
@@ -60,7 +61,7 @@ CUES = {
         ~please, ~pls, ~time, ~get, ~online, ~enable, ~ready""",
     "raid": """raid, bomb, bombardment, blitz, nsb, dsb, sb, strat, strategic, sortie, ~mission, ~strike,
         ~hit, ~target, ~visit, ~>, ~go, ~off to, ~send, ~fly, ~flies, ~head, ~pound, ~plaster""",
-    "refit": "refit, repair, restore, full strength, flip back",
+    "refit": "refit, repair, restore, to full strength, flip back",
     "replenish": """replenish, replenishment, replen, repl, take back, bring back, buy back, ~revive""",
     "roll": """~roll, ~dr, ~throw, ~dice, ~die, ~check, ~try, ~tries, ~tried, ~attempt, ~go at, ~shot at,
         ~crack at, ~again, ~bring, ~brought, ~persuade""",
@@ -126,7 +127,8 @@ DETAILS = {
     # These have no sense, though a word in each has one.
     "": """good night, last night, good day, u boat pens, sub pens, submarine pens, bomber command, air force,
         this one, this time, that one, of course, no doubt, no problem, no worries, not so fast,
-        after all that, eliminated pool, dead pool, units pool, round off""",
+        after all that, full strength,
+        fighter price, eliminated pool, dead pool, units pool, round off""",
 }
 NICKNAMES = {
     "Mosquito": "mossie, mozzie",
@@ -143,6 +145,11 @@ NICKNAMES = {
     "V-1": "buzz bomb, doodlebug, flying bomb",
     "Arm": "pz, pzr",
     "SS general": "ss gen",
+    "Inf": "infantrie",
+    "UK": "english, tommie",
+    "USA": "yank",
+    "USSR": "red army",
+    "European Turkey": "european part of turkey, turkey in europe, turkish thrace",
 }
 MAKERS = ("Me", "Ju", "He", "Do", "Hs", "Fw", "Ar")
 """A German type may go by its number alone, as in "2 109s"."""
@@ -243,6 +250,7 @@ SPELLINGS = (
     (r"\(d\)", "by day"),
     (r"\b2nd(?= round| pass)", "second"),
     (r"\b(?:advance|move|go|proceed|ready)(?: on)? (?:to|for) (?:the )?next (?:month|turn)\b", "end month"),
+    (r"(\([^)]*\))|(?<!\S)\d\) ", r"\1, "),  # the numbers of a list that runs on
     (r"\badjacent\b", "at 1 hex"),
     (r"\u00d7", "x"),
     (r"\b(\d+)-to-(\d+)", r"\1 to \2"),
@@ -321,10 +329,10 @@ ANOTHER_TIME = re.compile(
     r"\b(?:(?:next|last|previous) (?:month|turn|season|year|game|time|spring|summer|autumn|winter)|later|"
     r"tomorrow|ago|plan(?:s|ned|ning)?|draft|intend\w*|thinking|considering|wonder\w*|maybe|perhaps|might|"
     r"probably|(?:was|were) going to|saving|soon|remember when|one day|some ?day|eventually)\b|"
-    r"^\W*(?:but |and )?when\b",
+    r"\bi (?:see|hear|notice|gather) (?:that |the |you)|^\W*(?:but |and )?when\b",
     re.IGNORECASE,
 )
-"""From one of these to its end, a sentence is a plan or a memory."""
+"""From one of these to its end, a sentence is a plan, a memory or news."""
 
 MUSING = re.compile(
     r"\b(?:would|should|could|hope\w*|wish i|whether|or|why|how|what|almost|nearly|tempted)\b", re.IGNORECASE

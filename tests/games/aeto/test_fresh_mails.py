@@ -16,6 +16,8 @@ TRAPS = [mail for mail in MAILS if not mail["canonical"]]
 
 
 def judged(mail, text, confirm):
+    # The judge takes quoted lines out before a game sees a mail.
+    text = "\n".join(line for line in text.splitlines() if not line.startswith(">"))
     sent = [{"from": mail["seat"], "text": text}] if text else []
     case = {
         "scenario": "aeto",

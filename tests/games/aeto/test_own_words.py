@@ -91,6 +91,12 @@ def test_a_plain_sentence_is_played(state, seat, typed, meant):
         (MONTH, "Germany", "Income: 45 EP", "Collect 45 EPs for Germany"),
         (MONTH, "Germany", "Attack Kursk without SS 36 to 10", "Attack Kursk by Germany: 36 to 10"),
         (MONTH, "UK", "Night raid on Germany, Halifax x2", "Night raid by UK on Germany with 2 Halifax"),
+        (
+            MONTH,
+            "Germany",
+            "I lose a Ju-87 and order two Me-109",
+            "Eliminate 1 Ju-87 for Germany / Build 2 Me-109 for Germany",
+        ),
         (MONTH, "Germany", "Poland surrenders", "Conquer Poland by Germany"),
         (MONTH, "Germany", "Collect 40 EPs each season", "Income 40 EPs for Germany"),
         (MONTH, "Germany", "Spend 20 EPs on 2 Me-109", "Build 2 Me-109 at 10 each for Germany"),
@@ -238,3 +244,8 @@ def test_an_attack_with_no_strengths_is_asked_for_them(typed):
 @pytest.mark.parametrize("typed", ["The Finns are marching", "Malta invaded!", "Stukas scrambled"])
 def test_a_name_with_a_cue_is_not_taken_for_a_mail_of_chat(typed):
     assert outcome(MONTH, "Germany", typed)[0] != "played"
+
+
+def test_a_polite_request_for_the_pool_is_a_question():
+    reading = GAME.read("Please send to me the list of my force pool.", MONTH, ["USSR"])
+    assert (len(reading.questions), reading.chat, reading.problems) == (1, (), ())
