@@ -53,8 +53,6 @@ FIELDS = {
     r"odds|factors|time|when|supply|status|fate|action|result|nation|notes?": "{}",
 }
 _VERB_OF_COLUMN = {"at {} each": "Build", "at {} hexes": "Intercept"}  # for a table with no heading
-_VERB_OF_LABEL = {"attack": "Attack", "escort (?:value|duty)": "Interdict convoys with", "bomber": "Raid"}
-_FORM = Heading("", "", is_one_order=True)
 _NOT_A_HEADING = re.compile(
     r"\b(?:no|not|\w+n't|if|next|last|later|plan\w*|your?|his|their|enemy)\b|\?", re.I
 )
@@ -138,34 +136,18 @@ def as_orders(
     lines = _without_tables([line[:LONGEST_ORDER] for line in typed[:_MOST_LINES]])
     at = 0
     while at < len(lines):
-        heading = _heading(lines[at])
-        if heading:
+        items: dict[int, str] = {}
+        if heading := _heading(lines[at]):
             items = dict(_items(lines, at + 1, heading, is_country if heading.of_countries else is_item))
-            if items:
-                yield _rewritten(heading, lines, at, items)
-        else:
-            items = dict(takewhile(lambda item: _is_field(lines[item[0]]), _items(lines, at, _FORM, is_item)))
-            if verb := _verb_of_form([lines[n] for n in items]):
-                whole = f"{verb} {', '.join(filter(None, items.values()))}"
-                yield {n + 1: whole if n == min(items) else "" for n in items}
-        if not items and _is_row(typed[at]):
+        if heading and items:
+            yield _rewritten(heading, lines, at, items)
+        elif _is_row(typed[at]):
             yield {at + 1: lines[at]}
         at = max(items, default=at) + 1
 
 
-def _is_field(line: str) -> bool:
-    return ":" in line and bool(_field(line.partition(":")[0]))
-
-
 def _is_row(line: str) -> bool:
     return "|" in line or "\t" in line.strip()
-
-
-def _verb_of_form(lines: Sequence[str]) -> str:
-    """Returns the order that a form with no heading is, by its labels."""
-    labels = " ".join(line.partition(":")[0] for line in lines)
-    verbs = (verb for label, verb in _VERB_OF_LABEL.items() if re.search(label, labels, re.IGNORECASE))
-    return next(verbs, "") if len(lines) > 1 else ""
 
 
 def _items(
