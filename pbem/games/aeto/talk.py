@@ -19,7 +19,6 @@ _LONGEST = 300  # characters of a line that are looked at
 _MOST_LINES = 40
 _NAMES = ("unit", "leader", "nation", "place")
 _OF_A_QUESTION = ("raid", "planes", "night fighters", "intercept", "defend", "roll", "decline", "hits", "no")
-_WITHDRAWS = re.compile(r"\b(?:actually,? no|(?:scrap|scratch|hold|cancel) that)\b", re.IGNORECASE)
 _SMALL_CUES = ("to", "is", "on", "now", "yes", "has", "have", "more", "new", "off", "please", "pls", "time")
 
 
@@ -51,7 +50,7 @@ def without_doubtful_talk(reading: Reading, finder: OrderFinder) -> Reading:
             )
         elif not is_signed or is_an_afterthought(line.text):
             found = _mentions(line.text, finder.play.scenario.vocabulary)
-            if _is_surely_of_play(line, found) or (
+            if _is_surely_of_play(found) or (
                 not reading.orders and _may_be_an_order(line, found, finder.stage)
             ):
                 doubtful.append(line)
@@ -61,7 +60,7 @@ def without_doubtful_talk(reading: Reading, finder: OrderFinder) -> Reading:
     return replace(reading, chat=chat, problems=(*reading.problems, *map(unread.on, doubtful)))
 
 
-def _is_surely_of_play(line: Line, found: Sequence[Mention]) -> bool:
+def _is_surely_of_play(found: Sequence[Mention]) -> bool:
     """Says so of words that are seldom only talk, though they name no unit."""
     is_measured = any(each.means("number") and each.senses & {"eps", "stacks", "modifier"} for each in found)
     is_terse = len(found) <= 2 and any(
@@ -70,7 +69,6 @@ def _is_surely_of_play(line: Line, found: Sequence[Mention]) -> bool:
     is_politics = any(it.means("nation") for it in found) and any(
         it.is_telling and it.means("conquer", "join") for it in found
     )
-    is_withdrawal = bool(_WITHDRAWS.search(line.text))
     return (
         is_withdrawal
         or is_measured
