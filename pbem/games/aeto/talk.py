@@ -69,13 +69,7 @@ def _is_surely_of_play(found: Sequence[Mention]) -> bool:
     is_politics = any(it.means("nation") for it in found) and any(
         it.is_telling and it.means("conquer", "join") for it in found
     )
-    return (
-        is_withdrawal
-        or is_measured
-        or is_terse
-        or is_politics
-        or any(each.means("cut off") for each in found)
-    )
+    return is_measured or is_terse or is_politics or any(each.means("cut off") for each in found)
 
 
 def _may_be_an_order(line: Line, found: Sequence[Mention], stage: str) -> bool:
