@@ -33,6 +33,7 @@ class Problem:
     line: Line | None = None
     knock_on: bool = False  # it may be no more than the result of a fault on an earlier line
     chancy: bool = False  # losses in this turn's battles could take it away
+    sample_reply: str = ""  # what would mend it, once the player has put in their own figures
 
     def on(self, line: Line | None) -> "Problem":
         return self if self.line else replace(self, line=line)

@@ -21,7 +21,7 @@ _ONE_STEP_RULES = {"He-162": "A-6.4", "Me-163": "A-6.5", "He-219": "A-6.7"}
 def needs_value(what: str, line: str) -> Refused:
     """Returns the refusal that asks once for a value of the base game, with a line that would give it."""
     fix = f"Reply with your own figure, which I will remember, as in: {line}"
-    return Refused(replace(each, rule="R-1") for each in lacking(what, fix).problems)
+    return Refused(replace(each, rule="R-1", sample_reply=line) for each in lacking(what, fix).problems)
 
 
 def all_of(checks: Iterable[Callable[[], object]]) -> None:

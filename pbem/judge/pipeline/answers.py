@@ -1,5 +1,6 @@
 """A reply to a check, an offer or a refusal may stand for more than it says: a Yes, a No or an amendment."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -17,6 +18,9 @@ from pbem.store.tables import Letter
 from pbem.text.consent import says_more, split_answer
 from pbem.text.problems import Line, Refused, illegal
 from pbem.text.words import said
+
+_FIGURE = re.compile(r"(?<![\w-])\d+(?![\w-])")  # and not the end of a name, such as Fw-190
+_LONGEST_VALUES = 120  # characters
 
 
 def spell_out(context: MailContext, blocks: Blocks) -> Blocks:
@@ -112,6 +116,7 @@ class _Reply:
 
     def _amended_or_afresh(self) -> str | None:
         """Tells an amendment from a turn that is sent afresh. In doubt, either is only offered."""
+        self.typed = self._as_the_values_asked_for() or self.typed
         changes = list(islice(read_changes(self.typed, bool(self.motion)), 200))
         if self._is_played() and not any(change.numbers and not change.as_listed for change in changes):
             return None
@@ -136,6 +141,18 @@ class _Reply:
         if self.answer and size < max(len(self.items), 2):
             return self._amended(changes)
         return self._afresh(is_sure=self.answer is None)
+
+    def _as_the_values_asked_for(self) -> str:
+        """Spells out a reply such as "24 on my chart", if it has a figure for each value asked for."""
+        sample, figures = self.letter.details.get("sample_reply", ""), _FIGURE.findall(self.typed)
+        is_bare = len(self.typed) <= _LONGEST_VALUES and not re.search(r"[?:]", self.typed)
+        if not (is_bare and figures and len(figures) == len(_FIGURE.findall(sample))):
+            return ""
+        if self._read(self.typed).orders or any(
+            each.verb is not Verb.NONE for each in read_changes(self.typed, False)
+        ):
+            return ""
+        return _FIGURE.sub(lambda _: figures.pop(0), sample)
 
     def _gives_only_values(self, changes: list[Change]) -> bool:
         """Says whether the reply is just what the refused orders lacked, and so belongs with them."""

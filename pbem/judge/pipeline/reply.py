@@ -58,7 +58,8 @@ def refuse(context: MailContext, mail: ParsedBlocks, refusal: Refused) -> str:
     problems = list(map(problem_data, refusal.problems))
     listed = _list_to_amend(context, mail, refusal.problems)
     text = "" if refusal.problems[0].code == "offer-ended" else context.text
-    context.reply(numbered.REFUSAL, problems=problems, text=text, what=what, **listed)
+    sample = "\n".join(dict.fromkeys(each.sample_reply for each in refusal.problems if each.sample_reply))
+    context.reply(numbered.REFUSAL, problems=problems, text=text, what=what, sample_reply=sample, **listed)
     return f"refused: {', '.join(problem.code for problem in refusal.problems)}"
 
 

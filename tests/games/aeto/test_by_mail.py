@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pbem.audit.verify import verify
@@ -98,3 +100,21 @@ def test_a_question_about_the_books_is_answered(club, question):
     answer = words_of(club.reply(AXIS, question)[AXIS])
     assert "Germany: 40 EPs" in answer
     assert "1 He-111, 1 Ju-88, 1 Me-109" in answer
+
+
+@pytest.mark.parametrize("answer", ["55", "55.", "55 on my chart", "I make it 55", "We have 55 left, thanks"])
+def test_a_bare_figure_answers_a_question_for_a_value(club, answer):
+    start(club, "march-1943")
+    club.reply(AXIS, "Transfer 5 EPs from Germany to Italy")
+    offer = words_of(club.reply(AXIS, answer)[AXIS])
+    assert "Germany has 55 EPs" in offer
+    assert "Transfer 5 EPs from Germany to Italy" in offer
+    assert len(club.journal()) == 1
+
+
+@pytest.mark.parametrize("answer", ["Is it 55?", "55 or 60", "drop 1", "Roll 2 dice for weather"])
+def test_other_figures_are_not_taken_for_the_value(club, answer):
+    start(club, "march-1943")
+    club.reply(AXIS, "Transfer 5 EPs from Germany to Italy")
+    letter = words_of(club.reply(AXIS, answer)[AXIS])
+    assert not re.search(r"Germany has (?!40)\d+ EPs", letter)
