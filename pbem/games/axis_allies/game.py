@@ -138,7 +138,7 @@ class AxisAllies:
 
     def _rehearse(self, state: State, submission: Submission) -> Sequence[Problem]:
         play, new, problems = self._begin(state, submission, NoDice(), rehearsal=True)
-        return [*problems, *run.rehearse(play, new)]
+        return self.book.cited([*problems, *run.rehearse(play, new)])
 
     def preview(self, text: str, state: State, seats: Sequence[str], held: Sequence[Order]) -> Preview:
         return counted.preview(lambda: self._preview(text, state, seats, held))
@@ -192,9 +192,14 @@ class AxisAllies:
 
     def apply(self, state: State, submission: Submission, dice: Dice) -> Outcome[State]:
         play, new, problems = self._begin(state, submission, dice)
-        if problems:
-            raise Refused(problems)
-        handed_back = run.run(play, new)
+        try:
+            if problems:
+                raise Refused(problems)
+            handed_back = [
+                replace(it, problems=tuple(self.book.cited(it.problems))) for it in run.run(play, new)
+            ]
+        except Refused as refusal:
+            raise Refused(self.book.cited(refusal.problems)) from None
         held = tuple(given.order for given in (*play.secrets, *play.queue))
         used = tuple(dict.fromkeys(play.used))
         return Outcome(play.state, tuple(play.events), used, held, tuple(handed_back), play.notes)

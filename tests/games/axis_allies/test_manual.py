@@ -11,11 +11,10 @@ from tests.support.cases import cases_of
 from tests.support.paths import ROOT
 
 CITED = {rule for case in cases_of("axis_allies") for rule in case["rules"]}
-DOCUMENTED = set(
-    re.findall(
-        r"\*\*(SE-\d+\.\d+)\*\*", (ROOT / "docs/games/axis-and-allies/rules.md").read_text(encoding="utf-8")
-    )
+MANUAL = "".join(
+    path.read_text(encoding="utf-8") for path in (ROOT / "docs/games/axis-and-allies").rglob("*.md")
 )
+DOCUMENTED = set(re.findall(r"\*\*((?:SE|ED)-\d+\.\d+)\*\*", MANUAL))
 ONLY_IN_EVENTS = {"SE-17.4"}  # no case can expect an event; see the last test here
 
 
@@ -33,7 +32,7 @@ def test_cases_cite_only_what_the_manual_has():
 
 def test_the_engine_cites_only_what_the_manual_has():
     sources = (path.read_text(encoding="utf-8") for path in (ROOT / "pbem/games/axis_allies").rglob("*.py"))
-    cited = {rule for source in sources for rule in re.findall(r"SE-\d+\.\d+", source)}
+    cited = {rule for source in sources for rule in re.findall(r"(?:SE|ED)-\d+\.\d+", source)}
     assert "SE-5.2" in cited
     assert sorted(cited - DOCUMENTED) == []
 

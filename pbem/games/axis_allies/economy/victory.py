@@ -16,7 +16,12 @@ VICTORY: Value[str, [Position]] = Value()
 
 
 def victories(book: Rulebook) -> tuple[Victory, ...]:
-    return book.value(VICTORIES, book.scenario.victory, book)
+    """Returns the ways to win. One by victory cities is given as the territories to hold."""
+    cities = tuple(name for name, land in book.land.items() if land.city)
+    return tuple(
+        victory.model_copy(update={"hold": victory.cities, "of": cities}) if victory.cities else victory
+        for victory in book.value(VICTORIES, book.scenario.victory, book)
+    )
 
 
 def held(position: Position, side: str, territories: Iterable[str]) -> list[str]:

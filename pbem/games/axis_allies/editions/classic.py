@@ -14,7 +14,7 @@ from pbem.games.axis_allies.economy.research import (
     roll_dice,
     table_of,
 )
-from pbem.games.axis_allies.editions import overflight
+from pbem.games.axis_allies.editions.movement import overflight
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Reaction, Rule, Value

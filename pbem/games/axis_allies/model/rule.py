@@ -3,7 +3,7 @@
 Each hook is declared beside the code that calls it, and `pbem/rules.py` lists them all.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
@@ -72,6 +72,10 @@ class Rule:
     rank: int = 0  # rules run by rank, then the edition's before options, and options by name
     number: int | None = None  # the default, for an option that is written NAME=N
     replaces: frozenset[str] = frozenset()  # the rules of an edition that it turns off
+    brings: tuple[str, ...] = ()  # the rules of other editions that it turns on
+    editions: frozenset[str] = frozenset()  # those that an option is for; with none, it is for all
+    amends: Mapping[str, str] = field(default_factory=dict)  # the rule number to cite in place of another
+    explains: Mapping[str, str] = field(default_factory=dict)  # a sentence for a rule number, for replays
     forgets: bool = False  # its slot in the state is emptied as each turn ends
     barrage: str = ""  # a mission that it adds, on which ships fire at a territory from outside any battle
     handlers: dict[object, list[Callable[..., Any]]] = field(default_factory=dict)

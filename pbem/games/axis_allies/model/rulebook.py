@@ -1,6 +1,7 @@
 """A rulebook holds one game's fixed facts: its scenario and the rules in force."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ParamSpec, TypeVar
 
 from pbem.games.axis_allies.model.rule import Listing, Reaction, Rule, Value, Veto
@@ -47,6 +48,7 @@ class Rulebook:
         for rule in self.rules:
             for hook, handlers in rule.handlers.items():
                 self._handlers.setdefault(hook, []).extend(handlers)
+        self._amended = {old: new for rule in self.rules for old, new in rule.amends.items()}
         self.wordings = tuple(wording for rule in self.rules for wording in rule.wordings)
         self.idle_wordings = tuple(wording for rule in self.idle_options for wording in rule.wordings)
         self.barrages = [rule.barrage for rule in self.rules if rule.barrage]
@@ -82,6 +84,13 @@ class Rulebook:
     def with_option(self, option: Rule) -> "Rulebook":
         options = [rule for rule in self._known if rule is option or rule in self.options]
         return Rulebook(self.scenario, self._edition, options)
+
+    def cites(self, number: str) -> str:
+        """Returns the number of the rule that stands in this game in the place of one of Classic's."""
+        return self._amended.get(number, number)
+
+    def cited(self, problems: Iterable[Problem]) -> list[Problem]:
+        return [replace(problem, rule=self.cites(problem.rule)) for problem in problems]
 
     def has_rule_on(self, hook: object) -> bool:
         return hook in self._handlers

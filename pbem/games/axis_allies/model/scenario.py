@@ -18,6 +18,7 @@ class Power(_Table):
     cash: NonNegativeInt = 0
     capital: str = ""
     seat: bool = True  # without one it owns land and units, but has no turn and no player
+    plays_with: str = ""  # the power whose player it has, unless it is given one. It needs no capital
     tech: tuple[str, ...] = ()  # at the start
     research: tuple[str, ...] = ()  # a table of its own
     aliases: tuple[str, ...] = ()
@@ -33,6 +34,7 @@ class Territory(Zone):
     value: NonNegativeInt
     owner: str = ""  # at the start of the game; a neutral has none
     original: str | None = None  # whom it is liberated for, if that is not its owner at the start
+    city: str = ""  # its victory city
 
 
 class Canal(_Table):
@@ -48,6 +50,7 @@ class Victory(_Table):
     of: tuple[str, ...] = ()
     and_all: tuple[str, ...] = ()  # territories that the side must hold as well
     income: NonNegativeInt = 0
+    cities: NonNegativeInt = 0
 
 
 class Losses(_Table):
@@ -68,10 +71,10 @@ class Scenario(_Table):
     options: tuple[str, ...] = ()
     refuses: tuple[str, ...] = ()  # options
     rules: dict[str, Data] = {}  # the tables that optional rules read, under their names
-    research: tuple[str, ...]
-    research_cost: NonNegativeInt
-    neutral_fee: NonNegativeInt
-    new_complexes: NonNegativeInt
+    research: tuple[str, ...] = ()
+    research_cost: NonNegativeInt = 5
+    neutral_fee: NonNegativeInt = 3
+    new_complexes: NonNegativeInt = 4
     powers: tuple[Power, ...] = Field(min_length=2)
     victory: tuple[Victory, ...]
     canals: tuple[Canal, ...] = ()

@@ -8,7 +8,8 @@ from pkgutil import iter_modules
 
 from pbem.games.axis_allies.model.rule import Rule
 
-_FOLDERS = [import_module(f"{__name__}.{name}") for name in ("club", "cold_war", "darkest_hour", "house")]
+_NAMES = ("club", "cold_war", "darkest_hour", "house", "later")
+_FOLDERS = [import_module(f"{__name__}.{name}") for name in _NAMES]
 
 
 def running_order(rule: Rule) -> tuple[int, str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbem.games.axis_allies.editions import EDITIONS
+from pbem.games.axis_allies.editions import EDITIONS, RULES
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.scenario import Scenario
@@ -13,6 +13,7 @@ from pbem.games.axis_allies.options.abilities import ABILITIES
 from pbem.games.protocol import BadSetup
 from pbem.scenario_files.errors import ScenarioError
 from pbem.text.names import Names
+from pbem.text.words import listed
 
 
 def rulebook(scenario: Scenario, chosen: Mapping[str, str], known: Sequence[Rule] = OPTIONS) -> Rulebook:
@@ -21,7 +22,8 @@ def rulebook(scenario: Scenario, chosen: Mapping[str, str], known: Sequence[Rule
         raise BadSetup(" ".join(faults))
     options = [rule for rule in known if chosen.get(rule.name, "off").lower() != "off"]
     numbers = {rule.name: int(chosen[rule.name]) for rule in options if chosen[rule.name].isdecimal()}
-    fixed = (*EDITIONS[scenario.edition], *ABILITIES, retreat_threshold.rule)
+    brought = (RULES[name] for rule in options for name in rule.brings)
+    fixed = (*dict.fromkeys((*EDITIONS[scenario.edition], *brought)), *ABILITIES, retreat_threshold.rule)
     return Rulebook(scenario, fixed, options, numbers, known)
 
 
@@ -42,6 +44,10 @@ def option_faults(
             wanted = "either on or off" if rule.number is None else "a number from 1 to 99"
             fix = f"Write {name}={'on' if rule.number is None else rule.number}."
             yield name, ScenarioError((), f"The option {name} is {wanted}, not {value}.", fix)
+        elif rule.editions and scenario.edition not in rule.editions:
+            editions = listed(sorted(rule.editions), "or")
+            problem = f"The option {name} is for the edition {editions}, and not for {scenario.edition}."
+            yield name, ScenarioError((), problem, "Leave it out.")
         elif name in scenario.refuses:
             problem = f"The scenario {scenario.name} cannot be played with the option {name}."
             yield name, ScenarioError((), problem, "Leave it out.")

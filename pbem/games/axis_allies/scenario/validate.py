@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pbem.games.axis_allies import setup
-from pbem.games.axis_allies.editions import EDITIONS
+from pbem.games.axis_allies.editions import EDITIONS, classic
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES, Rulebook
 from pbem.games.axis_allies.model.scenario import Scenario
@@ -121,7 +121,8 @@ def _meaning_faults(scenario: Scenario) -> Iterator[ScenarioError]:
         return
     for faults in (_power_faults, _space_faults, _victory_faults, _unit_faults):
         yield from faults(scenario)
-    yield from _table_faults(scenario, ("research",), scenario.research)
+    if scenario.research or classic.research in EDITIONS[scenario.edition]:
+        yield from _table_faults(scenario, ("research",), scenario.research)
     for n, canal in enumerate(scenario.canals):
         yield from name_faults(("canals", n, "between"), canal.between, "a sea zone", scenario.sea)
         yield from name_faults(("canals", n, "held_by"), canal.held_by, "a territory", scenario.land)
@@ -137,6 +138,7 @@ def _table_faults(scenario: Scenario, key: Key, table: tuple[str, ...]) -> Itera
 
 def _power_faults(scenario: Scenario) -> Iterator[ScenarioError]:
     names = [power.name.lower() for power in scenario.powers]
+    leaders = [power.name for power in scenario.powers if power.seat and not power.plays_with]
     if len({power.side for power in scenario.powers if power.seat}) < 2:
         yield ScenarioError(
             ("powers",), "The powers with seats are not on two sides.", "Give one another `side`."
@@ -148,7 +150,9 @@ def _power_faults(scenario: Scenario) -> Iterator[ScenarioError]:
         elif not re.fullmatch(r"[^\W\d_][\w .&'-]{0,39}", power.name) or names[n] in ("gm", "judge"):
             fix = "Use up to 40 letters, digits, spaces and hyphens, and not GM or judge."
             yield ScenarioError((*key, "name"), f'Orders could not name a power called "{power.name}".', fix)
-        if power.seat and not power.capital:
+        if power.plays_with and power.plays_with not in leaders:
+            yield unknown((*key, "plays_with"), power.plays_with, "a power with a seat of its own", leaders)
+        if power.seat and not (power.capital or power.plays_with):
             yield ScenarioError(
                 (*key, "capital"), f"{power.name} has no capital.", "Name one, or add seat = false."
             )
@@ -184,16 +188,20 @@ def _space_faults(scenario: Scenario) -> Iterator[ScenarioError]:
 
 def _victory_faults(scenario: Scenario) -> Iterator[ScenarioError]:
     sides = dict.fromkeys(power.side for power in scenario.powers)
+    cities = sum(bool(land.city) for land in scenario.land.values())
     for n, victory in enumerate(scenario.victory):
         key = ("victory", n)
         if victory.side not in sides:
             yield unknown((*key, "side"), victory.side, "a side", sides)
         yield from name_faults((*key, "of"), victory.of, "a territory", scenario.land)
         yield from name_faults((*key, "and_all"), victory.and_all, "a territory", scenario.land)
-        if not (victory.hold or victory.income):
+        if not (victory.hold or victory.income or victory.cities):
             yield ScenarioError(
-                key, f"A victory for the {victory.side} needs `hold` or `income`.", "Add one."
+                key, f"A victory for the {victory.side} needs `hold`, `income` or `cities`.", "Add one."
             )
+        elif victory.cities > cities:
+            problem = f"Nobody can hold {victory.cities} of {cities} victory cities."
+            yield ScenarioError((*key, "cities"), problem, "Lower it, or give more territories a `city`.")
         elif victory.hold > len(victory.of):
             problem = f"Nobody can hold {victory.hold} of {len(victory.of)} territories."
             yield ScenarioError((*key, "hold"), problem, "Lower it, or list more in `of`.")

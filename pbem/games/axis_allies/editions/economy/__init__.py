@@ -1,0 +1,1 @@
+"""These rules of the later editions are about buying, bombing, capturing and placing."""

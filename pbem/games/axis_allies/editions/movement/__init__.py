@@ -1,0 +1,1 @@
+"""These rules of the later editions say where units may go."""

@@ -1,0 +1,1 @@
+"""These are the options of the editions after Classic."""
