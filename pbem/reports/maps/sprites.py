@@ -52,7 +52,7 @@ def draw_text(text: str, pixels: float, colour: str = INK, widest: float = 2000)
     return sprite
 
 
-lettering = lru_cache(maxsize=2048)(draw_text)  # for words that the next picture will have too
+lettering = lru_cache(maxsize=768)(draw_text)  # for words that the next picture will have too
 
 
 def plate(width: int, height: int, radius: float, colour: str) -> Sprite:

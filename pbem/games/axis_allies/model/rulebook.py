@@ -1,5 +1,6 @@
 """A rulebook holds one game's fixed facts: its scenario and the rules in force."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ParamSpec, TypeVar
@@ -18,6 +19,8 @@ UNIT_STATS: Value[Stats, [str, tuple[str, ...]]] = Value()
 """Gives the stats of a kind under its owner's technologies. Price and capacity are stats too."""
 TECHNOLOGIES: Listing[Technology, [Mapping[str, Stats]]] = Listing()
 """Gives technologies for the game's kinds of unit. One replaces any earlier one of its name."""
+
+_NUMBERED = re.compile(r"SZ (\d+)")
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -73,8 +76,9 @@ class Rulebook:
         self._stats: dict[tuple[str, tuple[str, ...]], Stats] = {}
 
         self.space_names = shared_names(
-            tuple((name, tuple(space.aliases)) for name, space in scenario.spaces.items())
+            tuple((name, space.other_names) for name, space in scenario.spaces.items())
         )
+        self.numbered_zones = {int(it[1]): it[0] for it in map(_NUMBERED.fullmatch, self.sea) if it}
         self.power_names = Names({power.name: power.aliases for power in scenario.powers})
         self.technology_names = Names(
             {name: [each.title, *each.aliases] for name, each in self.technologies.items()}

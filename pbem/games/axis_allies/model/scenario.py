@@ -29,12 +29,20 @@ class Zone(_Table):
     aliases: tuple[str, ...] = ()
     units: str = ""
 
+    @property
+    def other_names(self) -> tuple[str, ...]:
+        return self.aliases
+
 
 class Territory(Zone):
     value: NonNegativeInt
     owner: str = ""  # at the start of the game; a neutral has none
     original: str | None = None  # whom it is liberated for, if that is not its owner at the start
     city: str = ""  # its victory city
+
+    @property
+    def other_names(self) -> tuple[str, ...]:
+        return (*self.aliases, self.city) if self.city else self.aliases
 
 
 class Canal(_Table):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.parser.vocabulary import COURTESIES, ORDINALS, WORDS, ZONE_WORDS
+from pbem.games.axis_allies.parser.zone_numbers import is_bare_number, zone_number
 from pbem.text.names import Match
 from pbem.text.words import NUMBER_WORDS
 from pbem.text.words import tokens as words_in
@@ -51,6 +52,8 @@ def _read(book: Rulebook, text: str, buying: bool) -> tuple[Token, ...]:
     tokens: list[Token] = []
     while at < len(words):
         end, found = token_at(book, words, at)
+        if found.kind == "number" and is_bare_number(words, at) and _follows_a_zone(book, tokens):
+            found = _zone(book, found.number)
         token = found._replace(text=" ".join(words[at:end]).replace(" - ", "-"), at=at)
         if token.spaces:
             token = _in_context(token, tokens[-1] if tokens else END, "".join(words[end : end + 1]), buying)
@@ -68,7 +71,21 @@ _read_and_keep = lru_cache(maxsize=256)(_read)
 
 def token_at(book: Rulebook, words: Sequence[str], at: int) -> tuple[int, Token]:
     """Returns where the count, name or word that starts at this index ends, and its token."""
+    if found := zone_number(book, words, at):
+        return found[0], _zone(book, found[1])
     return _number(words, at) or _name(book, words, at)
+
+
+def _zone(book: Rulebook, number: int) -> Token:
+    zone = book.numbered_zones.get(number)
+    return Token("place", "", spaces=(zone,)) if zone else Token("unknown", "")
+
+
+def _follows_a_zone(book: Rulebook, tokens: Sequence[Token]) -> bool:
+    """Says whether the tokens end as "SZ 5 to" or "via SZ 5," does, so that a bare figure is another zone."""
+    second, last = (END, END, *tokens[-2:])[-2:]
+    is_zone = any(space in book.numbered_zones.values() for space in second.spaces)
+    return is_zone and last.word in ("to", "via", ",", ">", "-", "/", "and")
 
 
 def _reword(tokens: list[Token]) -> None:
@@ -126,6 +143,8 @@ def _name(book: Rulebook, words: Sequence[str], at: int) -> tuple[int, Token]:
     """Returns the end and the token of the name here. None runs through a count, a comma or "from"."""
     end = at + 1
     while end < min(len(words), at + _LONGEST) and _may_run_on(words[end - 1], words[end]):
+        if zone_number(book, words, end):
+            break
         end += 1
     length, token = _name_in(book, tuple(words[at:end]))
     return at + length, token

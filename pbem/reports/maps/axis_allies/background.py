@@ -35,7 +35,6 @@ class Background(NamedTuple):
         return Image.frombytes("RGB", (view.width, view.height), table.take(self.shading).data, "raw", "RGBX")
 
 
-@lru_cache(maxsize=12)  # the world, and the fronts that are shown turn after turn
 def draw_background(view: View) -> Background:
     spaces = _spaces(view)
     ink = np.asarray(_lines(view).point(lambda level: round(level * (view.shades - 1) / 255)))
@@ -49,6 +48,10 @@ def draw_background(view: View) -> Background:
         for strip in (paints[:, :OVERLAP], paints[:, -OVERLAP:]):
             strip[np.isin(strip, sea)] = len(view.drawing.numbers) + 1
     return Background(spaces, cells, paints * view.shades + ink)
+
+
+# No two close-ups are quite alike, so only the world's is worth keeping.
+world_background = lru_cache(maxsize=2)(draw_background)
 
 
 def _spaces(view: View) -> np.ndarray:

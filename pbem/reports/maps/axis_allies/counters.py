@@ -67,7 +67,7 @@ def _on_plate(content: SpriteBox, colour: str, across: float, down: float, radiu
     return sprite
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def counter(power: PowerColours, kind: str, count: int, size: float) -> Sprite:
     number = lettering(str(count), 16 * size, power.lettering)
     # Figures have no tails, so the foot of the line is spare.

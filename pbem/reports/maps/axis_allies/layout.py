@@ -26,7 +26,7 @@ WIDEST_GAP = 28
 
 
 # Most spaces are the same from one step to the next.
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=384)
 def _fit(label: SpaceLabel, centre: Point, free: FreeArea, sizes: tuple[float, ...]) -> list[Placed]:
     """Returns the label's parts in its own space: as one block, else a little smaller, else row by row."""
     for size in sizes:

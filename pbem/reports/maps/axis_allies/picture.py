@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from pbem.reports.maps.axis_allies import labels, legend, strokes
-from pbem.reports.maps.axis_allies.background import draw_background
+from pbem.reports.maps.axis_allies.background import draw_background, world_background
 from pbem.reports.maps.axis_allies.board import MapBoard, Scene
 from pbem.reports.maps.axis_allies.boxes import Placed, UnitCount
 from pbem.reports.maps.axis_allies.drawing import Path
@@ -53,7 +53,7 @@ def _draw_labels(everything: list[Placed], canvas: Image.Image, paints: dict[str
 
 def draw(board: MapBoard, scene: Scene, view: View) -> DrawnMap:
     drawing = view.drawing
-    bare = draw_background(view)
+    bare = world_background(view) if view.whole else draw_background(view)
     paints = {space: NEUTRAL if space in drawing.land else SEA for space in drawing.numbers}
     paints |= {space: board.colours[power].land for space, power in scene.owners.items()}
     canvas = bare.painted(paints, view)

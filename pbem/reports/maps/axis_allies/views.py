@@ -1,7 +1,7 @@
 """A view says which part of the board a picture shows, and how large."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import combinations
 from math import dist
 
@@ -30,7 +30,7 @@ class View:
     whole: bool = False
     shades: int = 8  # steps from a colour to the ink. Fewer keep the world's file small
     # Spaces whose units have to be shown, however little of them is in view.
-    focus: frozenset[str] = field(default=frozenset(), compare=False)
+    focus: frozenset[str] = frozenset()
 
     def point(self, space: str, x: float, y: float) -> Point:
         """Returns the pixel for a point of a space, which a close-up may show across the edge of the map."""
