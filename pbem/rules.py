@@ -28,6 +28,7 @@ from pbem.games.axis_allies.combat.raids import COMPLEX_HIT
 from pbem.games.axis_allies.combat.retreats import AIRCRAFT_AT_RISK, ODDS_ARE_BELOW, RETREAT, WITHDRAW
 from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.economy.capture import CAPITAL_LOOT, CAPITAL_TAKEN, CAPTURE, NEW_OWNER, OVERRUN
+from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, REPAIR_COST
 from pbem.games.axis_allies.economy.placement import (
     COMPLEXES,
     OUT_OF_USE,

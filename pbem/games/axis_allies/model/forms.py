@@ -295,6 +295,16 @@ class Buy:
 
 
 @dataclass(frozen=True, slots=True)
+class Repair:
+    phase: ClassVar[str] = "buy"
+    points: int  # or ALL
+    space: str
+
+    def __str__(self) -> str:
+        return f"{'all' if self.points == ALL else self.points} in {self.space}"
+
+
+@dataclass(frozen=True, slots=True)
 class Move:
     phase: str
     force: Force
@@ -448,6 +458,8 @@ class If:
         phase = self.order.phase
         headed = isinstance(self.order, Place | Buy | Added) and phase not in ("", "combat", "noncombat")
         verb = f"{phase} " if headed else ""
+        if isinstance(self.order, Repair):
+            verb = "repair "
         return f"if {self.space} {'taken' if self.taken else 'not taken'}: {verb}{self.order}"
 
 
@@ -474,13 +486,15 @@ class Dormant(Added):
 
 
 Form = (
-    Research | Buy | Move | Voyage | Raid | Rocket | Land | Place | EndTurn
+    Research | Repair | Buy | Move | Voyage | Raid | Rocket | Land | Place | EndTurn
     | Attack | Defend | Answer | Undo | Stop | If | Checked | Added
 )  # fmt: skip
 
 
 def heading(form: Form) -> str:
     """Returns the heading that the order stands under, which is empty for one that stands alone."""
+    if isinstance(form, Repair):
+        return "Repair"
     return "" if isinstance(form, Attack | EndTurn | If) else form.phase.capitalize()
 
 
@@ -499,7 +513,7 @@ def write_orders(orders: Iterable[tuple[str, Form]]) -> str:
         if several and seat != speaker:
             lines.append(f"As {seat}:")
             speaker, above = seat, ""
-        if isinstance(form, Research | Buy | Cash) or not heading(form):
+        if isinstance(form, Research | Repair | Buy | Cash) or not heading(form):
             lines.append(canonical(form))
         else:
             if heading(form) != above:

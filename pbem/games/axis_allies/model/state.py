@@ -82,6 +82,7 @@ class Turn:
     held_at_start: dict[str, str]  # SE-2.5. Copies of the state share it, so replace it whole
     bought: dict[str, int] = field(default_factory=dict)  # and not yet placed
     paid: int = 0
+    repairs: tuple[tuple[str, int], ...] = ()  # a territory and its points, for each repair
     researched: int = 0  # IPCs
     discovered: tuple[str, ...] = ()
     destined: tuple[tuple[str, str], ...] = ()  # kind and space, for each unit bought with its place named

@@ -73,6 +73,7 @@ class Unit(NamedTuple):
     unarmed: bool = False  # it can be lost in this turn's battle, but does not fire
     detected: bool = False  # it has lost its first strike in this turn's battle
     aimed: bool = False  # it has had this turn's shot at aircraft
+    bombed: int = 0  # a complex's points of damage, which outlast the turn
 
     @property
     def apart(self) -> bool:
@@ -84,7 +85,7 @@ class Unit(NamedTuple):
         return self.path[0] if self.path else self.space
 
     def rested(self) -> "Unit":
-        return Unit(self.id, self.kind, self.owner, self.space, self.aboard, self.built)
+        return Unit(self.id, self.kind, self.owner, self.space, self.aboard, self.built, bombed=self.bombed)
 
 
 def tally(units: Iterable[Unit]) -> Tally:

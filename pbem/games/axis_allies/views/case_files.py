@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
+from pbem.games.axis_allies.economy.damage import add_damage, damaged, why_not_damaged
 from pbem.games.axis_allies.economy.research import developed, listing
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rulebook import Rulebook
@@ -21,6 +22,7 @@ class _CasePosition(BaseModel, extra="forbid"):
     tech: dict[str, tuple[str, ...]] = {}
     owners: dict[str, str] = {}
     units: dict[str, str] = {}
+    damage: dict[str, NonNegativeInt] = {}
 
 
 class _Start(_CasePosition):
@@ -56,6 +58,10 @@ def _owners(book: Rulebook, table: dict[str, str]) -> dict[str, str]:
     return owners
 
 
+def _by_space(book: Rulebook, table: dict[str, int]) -> dict[str, int]:
+    return {_named(book.space_names, "space", name): number for name, number in table.items()}
+
+
 def arrange(position: Position, case: Data) -> None:
     """Changes the opening position into the case's."""
     book, state, start = position.book, position.state, _Start.model_validate(case)
@@ -72,6 +78,10 @@ def arrange(position: Position, case: Data) -> None:
     }
     for name, text in start.units.items():
         set_units(position, _named(book.space_names, "space", name), text)
+    for name, points in _by_space(book, start.damage).items():
+        if reason := points and why_not_damaged(position, name, points):
+            raise BadSetup(reason)
+        add_damage(position, name, points)
     if faults := list(dict.fromkeys(trouble.what for trouble in misplaced(position))):
         raise BadSetup(f"This position is impossible: {'; '.join(faults)}.")
     begin_turn(position, _power(book, start.turn) if start.turn else book.powers[0])
@@ -109,6 +119,8 @@ def _comparisons(
         yield f"{power}'s technology", sorted(set(names)), _technology(position, _power(book, power), names)
     for name, owner in _owners(book, wanted.owners).items():
         yield f"the owner of {name}", owner, state.owners.get(name, "")
+    for name, points in _by_space(book, wanted.damage).items():
+        yield f"the damage in {name}", points, damaged(position).get(name, 0)
     units = {_named(book.space_names, "space", name): text for name, text in wanted.units.items()}
     for name, text in (dict.fromkeys(state.stacks if wanted.only_units else (), "") | units).items():
         expected, found = read_stack(book, name, text), tally(state.at(name))

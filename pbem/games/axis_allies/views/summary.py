@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from pbem.games.axis_allies.economy.damage import damaged, has_damage
 from pbem.games.axis_allies.economy.research import RESEARCH, awaited, developed, dice_for, listing, table_of
 from pbem.games.axis_allies.economy.victory import held, side_income, victories
 from pbem.games.axis_allies.model.position import Position
@@ -35,7 +36,12 @@ def summary(position: Position) -> Data:
         **({"upgrades": upgrades} if upgrades else {}),
         "owners": dict(sorted(state.owners.items())),
         "units": {space: tally(state.at(space)) for space in sorted(state.stacks)},
+        **_damage(position),
     }
+
+
+def _damage(position: Position) -> Data:
+    return {"damage": damaged(position)} if has_damage(position.book) else {}
 
 
 def view(position: Position) -> Data:
@@ -71,6 +77,7 @@ def view(position: Position) -> Data:
         "seas": [
             {"name": zone, "units": _stack(position, zone)} for zone in sorted(book.sea) if state.at(zone)
         ],
+        **_damage(position),
         "neutrals": [name for name in sorted(book.land) if position.is_neutral(name)],
         "victory": [_victory(position, victory) for victory in victories(book)],
     }
