@@ -121,8 +121,14 @@ def add_unit(position: Position, kind: str, owner: str, space: str) -> Unit:
 
 def stow(position: Position, zone: str) -> None:
     """Puts cargo and fighters aboard where there is room, but for aircraft that are out on an attack."""
+    mixing = [stats for stats in position.book.kinds.values() if stats.carries_mixed]
+
+    def smallness(unit: Unit) -> int:
+        # Two infantry that board first would take a ship that each could have shared with a tank.
+        return max((stats.carries.get(unit.kind, 0) for stats in mixing), default=0)
+
     for own_ships_only in (True, False):
-        for unit in position.state.at(zone):
+        for unit in sorted(position.state.at(zone), key=smallness):
             attacking = unit.moved_in and position.flies(unit)
             if unit.aboard is None and position.stats(unit).domain != "sea" and not attacking:
                 _stow(position, unit, own_ships_only)

@@ -9,6 +9,7 @@ from pbem.games.axis_allies.bot.distances import surface_routes
 from pbem.games.axis_allies.bot.evaluation import Evaluation, force
 from pbem.games.axis_allies.bot.threats import defence
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.model.loads import fullest_load, kinds_of
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.routes import Route
@@ -58,9 +59,12 @@ def peaceful_routes(position: Position, ship: Unit) -> list[Route]:
 
 
 def best_load(position: Position, ship: Unit, troops: Sequence[Unit]) -> list[Unit]:
-    """Picks a load of the kind that needs most shiploads, so that none is left behind for good."""
-    holds = position.stats(ship).carries
+    """Picks a mixed load, or else the kind that needs most shiploads, so that none is left for good."""
+    stats = position.stats(ship)
+    holds = stats.carries
     by_kind = {kind: [unit for unit in troops if unit.kind == kind] for kind in holds}
+    if len(mixed := fullest_load(stats, kinds_of(troops))) > 1:
+        return [unit for kind, count in mixed.items() for unit in by_kind[kind][:count]]
     kind = max(holds, key=lambda kind: (len(by_kind[kind]) / holds[kind], holds[kind]))
     return by_kind[kind][: holds[kind]]
 

@@ -30,7 +30,8 @@ class Stats(BaseModel):
     withdraws: bool = False
     lands_on_deck: bool = False
     deck: NonNegativeInt = 0
-    carries: dict[str, int] = {}  # a full load of each kind; kinds never mix
+    carries: dict[str, int] = {}  # a full load of each kind alone
+    carries_mixed: tuple[dict[str, int], ...] = ()  # the full loads that mix those kinds
     support: NonNegativeInt = 0  # what its support shot hits on
     anti_air: NonNegativeInt = 0
     anti_air_volleys: NonNegativeInt = 1  # each is fired at the survivors of the last

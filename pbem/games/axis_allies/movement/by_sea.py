@@ -1,5 +1,6 @@
 """Land units that were ordered over water need a voyage, which is found here."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import Group
+from pbem.games.axis_allies.model.loads import Cargo, fullest_load, kinds_of
 from pbem.games.axis_allies.model.play import Play, Tie
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.named_twice import is_ordered, recalled
@@ -19,22 +21,41 @@ from pbem.text.words import listed
 
 def find_voyages(play: Play, order: forms.Move) -> None:
     """Ships land units that were ordered across, onto or off the water with no transport named."""
-    for group in order.force:
-        present = len(own_units(play, group, order.origin))
-        left = group.count
-        if order.origin in play.book.sea:
-            present = sum(u.kind == group.kind and not u.mission for u in play.mine(order.origin))
-        if present < left:
-            raise too_few(play, group, order.origin, present)
-        while left:
-            left -= _one_voyage(play, order, replace(group, count=left))
+    mixing = any(stats.carries_mixed for stats in play.book.kinds.values())
+    for force in [order.force] if mixing else [(group,) for group in order.force]:
+        for group in force:
+            _check_present(play, group, order.origin)
+        while force:
+            force = _without(force, _one_voyage(play, replace(order, force=force)))
+
+
+def _check_present(play: Play, group: Group, origin: str) -> None:
+    present = len(own_units(play, group, origin))
+    if origin in play.book.sea:
+        present = sum(u.kind == group.kind and not u.mission for u in play.mine(origin))
+    if present < group.count:
+        raise too_few(play, group, origin, present)
+
+
+def _part(force: forms.Force, cargo: Cargo) -> forms.Force:
+    """Returns the force with the cargo's numbers, and one group for each kind."""
+    groups = {group.kind: group for group in force}
+    return tuple(replace(group, count=cargo[kind]) for kind, group in groups.items() if cargo[kind])
+
+
+def _without(force: forms.Force, cargo: Cargo) -> forms.Force:
+    return _part(force, forms.count_kinds(force) - cargo)
 
 
 class _Tried(NamedTuple):
     voyage: forms.Voyage
-    carried: int
+    cargo: Cargo
     moves: int
     play: Play
+
+    @property
+    def carried(self) -> int:
+        return self.cargo.total()
 
     @property
     def zone(self) -> str:
@@ -45,28 +66,30 @@ class _Tried(NamedTuple):
         return self.voyage.origin, self.voyage.owner, self.zone
 
 
-def _one_voyage(play: Play, order: forms.Move, group: Group) -> int:
-    """Ships as many of the group as one transport can take, and returns how many."""
+def _one_voyage(play: Play, order: forms.Move) -> Cargo:
+    """Ships as much of the order's force as one transport can take, and returns what that was."""
     fleet = [ship for zone in sorted(play.state.stacks) for ship in transports_in(play, zone)]
     fleet = [ship for ship in fleet if order.ship in ("", ship.space)]
     sailed_earlier = recalled(play, order.ship)
     problems: list[Problem] = []
-    by_ship = {ship: found for ship in fleet if (found := _legal_voyages(play, ship, order, group, problems))}
+    by_ship = {ship: found for ship in fleet if (found := _legal_voyages(play, ship, order, problems))}
     by_ship = {ship: voyages for ship, voyages in by_ship.items() if ship.owner == play.power} or by_ship
     again = [
         tried
         for earlier in sailed_earlier
-        for tried in _legal_voyages(earlier.play, earlier.ship, order, group, [])
+        for tried in _legal_voyages(earlier.play, earlier.ship, order, [])
         if earlier.arrives(tried.play)
     ]
     if not (by_ship or again):
-        reason = f"No transport can take {group} from {order.origin} to {order.destination}."
+        reason = (
+            f"No transport can take {forms.spell(order.force)} from {order.origin} to {order.destination}."
+        )
         because = f" {problems[0].reason}" if problems else ""
         raise illegal("no-transport", reason + because, "Check that one with room is within range.", "SE-8.2")
     # Of transports that do not differ, one is enough to try.
     unlike = {ship for ship, *_ in ranked(play, fleet)}
     able = [voyages for ship, voyages in by_ship.items() if ship in unlike]
-    if again or _have_rivals(list(by_ship.values()), group.count):
+    if again or _have_rivals(list(by_ship.values()), forms.count_kinds(order.force).total()):
         chosen = _likeliest(play, [*chain.from_iterable(able), *again])
     else:
         chosen = play.picks.among(sorted((first for first, *_ in able), key=lambda tried: -tried.carried))
@@ -81,22 +104,20 @@ def _one_voyage(play: Play, order: forms.Move, group: Group) -> int:
         raise ambiguous("which-voyage", reason, f'If you mean it, write "{chosen.voyage}".')
     play.adopt(chosen.play)
     play.echo(chosen.voyage)
-    return chosen.carried
+    return chosen.cargo
 
 
-def _legal_voyages(
-    play: Play, ship: Unit, order: forms.Move, group: Group, problems: list[Problem]
-) -> list[_Tried]:
+def _legal_voyages(play: Play, ship: Unit, order: forms.Move, problems: list[Problem]) -> list[_Tried]:
     """Returns the ship's shortest voyage to each landing zone, and adds to `problems` why others fail."""
     found: dict[str, _Tried] = {}
-    for legs, count, moves in _possible_voyages(play, ship, order, group):
+    for legs, cargo, moves in _possible_voyages(play, ship, order):
         trial = play.fork()
         sailed: list[forms.Leg] = []
         with gathering(problems):
             sail(trial, ship, legs, sailed)
             owner = "" if ship.owner == play.power else ship.owner
             voyage = forms.Voyage(order.phase, ship.space, tuple(sailed), owner=owner)
-            found.setdefault(landing_zone(voyage), _Tried(voyage, count, moves, trial))
+            found.setdefault(landing_zone(voyage), _Tried(voyage, cargo, moves, trial))
     return list(found.values())
 
 
@@ -142,17 +163,18 @@ def landing_zone(order: forms.Voyage) -> str:
 
 
 def _possible_voyages(
-    play: Play, ship: Unit, order: forms.Move, group: Group
-) -> Iterator[tuple[list[forms.Leg], int, int]]:
+    play: Play, ship: Unit, order: forms.Move
+) -> Iterator[tuple[list[forms.Leg], Cargo, int]]:
     """Yields every voyage of this ship that geography allows, shortest first, with its load and length."""
-    book = play.book
+    book, wanted = play.book, forms.count_kinds(order.force)
     if order.origin in book.sea:
-        count = len(to_unload(play, ship, group.kind)) if ship.space == order.origin else 0
+        kinds = wanted if ship.space == order.origin else ()
+        cargo = wanted & kinds_of(unit for kind in kinds for unit in to_unload(play, ship, kind))
         quays = [order.origin]
     else:
-        count = play.stats(ship).carries.get(group.kind, 0) - len(play.state.passengers(ship))
+        cargo = _room_for(play, ship, wanted)
         quays = list(book.borders[order.origin])
-    force = (replace(group, count=min(count, group.count)),)
+    force = _part(order.force, cargo)
     beaches = [order.destination] if order.destination in book.sea else list(book.borders[order.destination])
 
     def reach(start: str, moves: int) -> dict[str, int]:
@@ -164,7 +186,7 @@ def _possible_voyages(
     moves = play.moves_left(ship) if ship.owner == play.power else 0
     pairs = [
         (out + on, quay, beach)
-        for quay, out in (reach(ship.space, moves) if count > 0 else {}).items()
+        for quay, out in (reach(ship.space, moves) if cargo else {}).items()
         if quay in quays
         for beach, on in reach(quay, moves - out).items()
         if beach in beaches and set(order.via) <= {*reach(quay, moves - out), ship.space}
@@ -172,7 +194,14 @@ def _possible_voyages(
     ]
     for length, quay, beach in sorted(pairs):
         if legs := _legs(play, ship, order, force, quay, beach):
-            yield legs, force[0].count, length
+            yield legs, cargo, length
+
+
+def _room_for(play: Play, ship: Unit, wanted: Cargo) -> Cargo:
+    """Returns what the ship can take. If only its cargo's kind is in the way, loading will say so."""
+    stats, aboard = play.stats(ship), play.state.passengers(ship)
+    by_number = Counter({kind: most - len(aboard) for kind, most in stats.carries.items()})
+    return fullest_load(stats, wanted, aboard) or wanted & by_number
 
 
 def _legs(

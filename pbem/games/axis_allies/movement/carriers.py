@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pbem import work
+from pbem.games.axis_allies.model.loads import can_hold, kinds_of
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Veto
 from pbem.games.axis_allies.model.units import Unit
@@ -60,8 +61,7 @@ def fits(position: Position, ship: Unit, riders: Sequence[Unit]) -> bool:
         return not riders or room_for(position, ship, riders[0], riders[1:]) > 0
     if position.flies(ship):
         return len(riders) == 1 and ship.unarmed
-    most = position.stats(ship).carries.get(riders[0].kind, 0)
-    return len({rider.kind for rider in riders}) == 1 and len(riders) <= most
+    return can_hold(position.stats(ship), kinds_of(riders))
 
 
 def goes_to_sea(position: Position, aircraft: Unit) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import Force, Group
+from pbem.games.axis_allies.model.loads import can_hold, full_loads, kinds_of
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import STEP, Position
 from pbem.games.axis_allies.model.rule import Value
@@ -146,11 +147,15 @@ def _load(play: Play, ship: Unit, leg: forms.Load) -> None:
 
 
 def _check_room(play: Play, ship: Unit, group: Group) -> None:
-    loads, cargo = play.stats(ship).carries, play.state.passengers(ship)
-    if any(unit.kind != group.kind for unit in cargo) or len(cargo) + group.count > loads.get(group.kind, 0):
-        full = listed((play.book.some(count, kind) for kind, count in loads.items()), "or")
-        has = f" It has {play.book.describe(Counter(unit.kind for unit in cargo))} aboard." if cargo else ""
-        raise illegal("overloaded", f"A transport carries {full}, never a mix.{has}", "Load less.", "SE-8.1")
+    book, stats, cargo = play.book, play.stats(ship), kinds_of(play.state.passengers(ship))
+    if can_hold(stats, cargo + Counter({group.kind: group.count})):
+        return
+    loads = full_loads(stats)
+    largest = [load for load in loads if not any(load < other for other in loads)]
+    full = listed((book.describe(load).replace(", ", " with ") for load in largest), "or")
+    unmixed = "" if stats.carries_mixed else ", never a mix"
+    has = f" It has {book.describe(cargo)} aboard." if cargo else ""
+    raise illegal("overloaded", f"A transport carries {full}{unmixed}.{has}", "Load less.", "SE-8.1")
 
 
 def to_unload(play: Play, ship: Unit, kind: str) -> list[Unit]:

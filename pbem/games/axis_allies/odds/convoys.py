@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pbem import work
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.model.loads import full_loads, kinds_of
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.routes import Route, length, obstacle
@@ -72,13 +73,14 @@ def _trips(position: Position, ship: Unit, beaches: Sequence[str], waiting: Coun
 
 def _loads(position: Position, ship: Unit, near: Sequence[Troop]) -> Iterator[tuple[Troop, ...]]:
     yield ()
-    cargo = position.state.passengers(ship)
-    for kind, most in position.stats(ship).carries.items():
-        if all(unit.kind == kind for unit in cargo):
-            alike = [troop for troop in near if troop[1] == kind]
-            for count in range(1, most - len(cargo) + 1):
-                work.ORDERS.spend(len(alike) ** count)
-                yield from combinations_with_replacement(alike, count)
+    cargo = kinds_of(position.state.passengers(ship))
+    for room in (load - cargo for load in full_loads(position.stats(ship)) if cargo <= load):
+        alike = [troop for troop in near if troop[1] in room]
+        for count in range(1, room.total() + 1):
+            work.ORDERS.spend(len(alike) ** count)
+            for troops in combinations_with_replacement(alike, count):
+                if Counter(kind for _, kind in troops) <= room:
+                    yield troops
 
 
 def _landed(position: Position, trip: Trip) -> list[str]:

@@ -216,6 +216,9 @@ def _unit_faults(scenario: Scenario) -> Iterator[ScenarioError]:
             for load in getattr(stats, field):
                 if load not in scenario.units:
                     yield unknown((*key, field, load), load, "a kind of unit", scenario.units)
+        for load in dict.fromkeys(load for mix in stats.carries_mixed for load in mix):
+            if load not in stats.carries:
+                yield unknown((*key, "carries_mixed"), load, "a kind in `carries`", stats.carries)
         for field in ("attack", "defence", "support", "anti_air"):
             if getattr(stats, field) > 6:
                 yield ScenarioError((*key, field), "A die has six sides.", "Use a number from 0 to 6.")

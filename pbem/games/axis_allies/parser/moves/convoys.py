@@ -1,15 +1,17 @@
 """Several transports that share a line are each given a voyage, with their part of the cargo."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from math import ceil
 
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.model.loads import fullest_load, pack
+from pbem.games.axis_allies.model.units import Stats
 from pbem.text.problems import illegal
 from pbem.text.words import counted
 
 MOST_SHIPS = 50
+_MOST_PACKED = 10 * MOST_SHIPS
 
 
 def cargo_of(voyage: forms.Voyage) -> Counter[str]:
@@ -21,14 +23,21 @@ def cargo_of(voyage: forms.Voyage) -> Counter[str]:
     return loaded | unloaded
 
 
-def fewest_ships(cargo: Counter[str], carries: Mapping[str, int]) -> Counter[str]:
+def fewest_ships(cargo: Counter[str], ship: Stats) -> int:
+    # A line may name any number, and far too many need not be packed to be refused.
+    if ship.carries_mixed and cargo.total() <= _MOST_PACKED:
+        return len(pack(ship, cargo))
+    return _unmixed_fleets(cargo, ship).total()
+
+
+def _unmixed_fleets(cargo: Counter[str], ship: Stats) -> Counter[str]:
     """Counts the transports that each kind of cargo needs."""
-    return Counter({kind: ceil(count / carries.get(kind, count)) for kind, count in cargo.items()})
+    return Counter({kind: ceil(count / ship.carries.get(kind, count)) for kind, count in cargo.items()})
 
 
-def shared_out(voyage: forms.Voyage, ships: int, carries: Mapping[str, int]) -> list[forms.Voyage]:
+def shared_out(voyage: forms.Voyage, ships: int, ship: Stats) -> list[forms.Voyage]:
     """Returns the voyage of each ship. All sail together, and the cargo is spread evenly among them."""
-    holds = _holds(cargo_of(voyage), ships, carries)
+    holds = _holds(cargo_of(voyage), ships, ship)
     to_load, to_unload = holds, [hold.copy() for hold in holds]
     aboard = forms.count_kinds(voyage.holding)
     holdings = [_take(hold, aboard) for hold in to_load]
@@ -47,12 +56,15 @@ def shared_out(voyage: forms.Voyage, ships: int, carries: Mapping[str, int]) -> 
     ]
 
 
-def _holds(cargo: Counter[str], ships: int, carries: Mapping[str, int]) -> list[Counter[str]]:
-    """Returns what each ship carries, which is never a mix."""
-    fleets = fewest_ships(cargo, carries)
-    if fleets.total() > ships:
-        reason = f"That cargo needs {counted(fleets.total(), 'transport')}, and the line names {ships}."
+def _holds(cargo: Counter[str], ships: int, ship: Stats) -> list[Counter[str]]:
+    """Returns what each ship carries. Kinds are mixed only as far as the number of ships demands."""
+    if (needed := fewest_ships(cargo, ship)) > ships:
+        reason = f"That cargo needs {counted(needed, 'transport')}, and the line names {ships}."
         raise illegal("overloaded", reason, "Load less, or send more transports.", "SE-8.1")
+    fleets = _unmixed_fleets(cargo, ship)
+    if fleets.total() > ships:
+        mixed = fullest_load(ship, cargo)
+        return [mixed, *_holds(cargo - mixed, ships - 1, ship)]
     for kind, count in cargo.items():
         fleets[kind] = min(count, fleets[kind] + ships - fleets.total())
     holds = [

@@ -45,10 +45,10 @@ def read_voyages(context: Context, phrase: Phrase) -> list[forms.Voyage]:
     if ship.count > MOST_SHIPS or (ship.count == forms.ALL and not there):
         raise unreadable("unreadable", f"I cannot find those transports in {origin}.", "Check the zone.")
     count = there if ship.count == forms.ALL else ship.count
-    carries = context.book.kinds[ship.kind].carries
-    if 0 < fewest_ships(cargo_of(voyage), carries).total() < count:
+    stats = context.book.kinds[ship.kind]
+    if 0 < fewest_ships(cargo_of(voyage), stats) < count:
         context.guesses += ("This does not say what each transport carries.",)
-    return shared_out(voyage, count, carries)
+    return shared_out(voyage, count, stats)
 
 
 def _leg(context: Context, phrase: Phrase, legs: list[forms.Leg], holding: forms.Force) -> forms.Leg:
