@@ -19,6 +19,8 @@ from pbem.games.axis_allies.combat.battle import (
     ORDERS_USED,
     ROUND_BEGINS,
     ROUND_FIRED,
+    STAGES,
+    Stage,
 )
 from pbem.games.axis_allies.combat.battle_orders import ASK_DEFENDERS, USUAL_LOSSES
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from pbem.games.axis_allies.combat import battle_orders, retreats
 from pbem.games.axis_allies.combat.battle_orders import supporting
@@ -25,6 +26,17 @@ from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.transports import go_ashore
 from pbem.games.protocol import Data
 
+
+class Stage(NamedTuple):
+    """A part of a round. A paused battle keeps the name of its next stage, so a name must never change."""
+
+    name: str
+    run: Callable[[Play, Battle], None]
+    heeds_standing_orders: bool = False  # which may stay secret after the battle
+
+
+STAGES: Value[tuple[Stage, ...], []] = Value()
+"""Gives the stages of a round, in order."""
 OPENING_FACTS: Value[Data, [Play, str]] = Value()
 """Gives further facts for the event that opens the battle in a space. Empty ones are left out."""
 GUNS_FIRED: Reaction[[Play, str]] = Reaction()
@@ -63,26 +75,27 @@ def begin(play: Play, space: str) -> Battle:
 
 def fight(play: Play, space: str) -> None:
     """Fights the battle until it ends, or a question stops it."""
+    stages = play.book.value(STAGES, _USUAL_STAGES)
     if not play.turn.battle:
-        play.turn.battle = _open(play, space)
+        play.turn.battle = replace(_open(play, space), stage=stages[0].name)
     while play.turn.battle and not play.turn.question:
         battle = play.turn.battle
         if not play.attackers(space) or not opposing(play, space):
             _close(play, battle)
             continue
-        stages = list(_STAGES)
-        following = stages[(stages.index(battle.stage) + 1) % len(stages)]
-        play.turn.battle = replace(battle, stage=following, round=battle.round + (following == stages[0]))
-        _go_through(play, battle)
+        at = [stage.name for stage in stages].index(battle.stage)
+        new_rounds, following = divmod(at + 1, len(stages))
+        play.turn.battle = replace(battle, stage=stages[following].name, round=battle.round + new_rounds)
+        _go_through(play, battle, stages[at])
 
 
-def _go_through(play: Play, battle: Battle) -> None:
+def _go_through(play: Play, battle: Battle, stage: Stage) -> None:
     """Runs one stage. An order that did nothing stays secret, so the record notes that nothing was done."""
     about = f"{battle.space} round {battle.round} {battle.stage}"
     before = len(play.events)
-    subs = battle.stage == "defender's subs" and bool(retreats.submarines(play, play.defenders(battle.space)))
+    subs = stage.heeds_standing_orders and any(play.stats(u).is_sub for u in play.defenders(battle.space))
     if not play.recalls(about):
-        _STAGES[battle.stage](play, battle)
+        stage.run(play, battle)
     if len(play.events) == before:
         play.decided(about, lambda: "nothing", for_now=not subs)
     if battle.stage == "defender's subs":
@@ -192,15 +205,15 @@ def _break_off(play: Play, battle: Battle) -> None:
     _close(play, battle, retreated=True)
 
 
-_STAGES: dict[str, Callable[[Play, Battle], None]] = {
-    "fire": _fire,
-    "attacker's subs": retreats.withdraw_attackers,
-    "ask defenders": _ask_defenders,
-    "defender's subs": retreats.withdraw_defenders,
-    "ask attacker": _ask_attacker,
-    "attacker's answer": _obey_answer,
-    "retreat": _retreat,
-}
+_USUAL_STAGES = (
+    Stage("fire", _fire),
+    Stage("attacker's subs", retreats.withdraw_attackers),
+    Stage("ask defenders", _ask_defenders),
+    Stage("defender's subs", retreats.withdraw_defenders, heeds_standing_orders=True),
+    Stage("ask attacker", _ask_attacker),
+    Stage("attacker's answer", _obey_answer),
+    Stage("retreat", _retreat),
+)
 
 
 def _close(play: Play, battle: Battle, retreated: bool = False) -> None:

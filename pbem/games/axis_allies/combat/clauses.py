@@ -51,6 +51,8 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
             _check_retreat(play, space, to)
         case forms.Stance(name="save air" | "save air at all costs"):
             play.book.enforce(retreats.RETREAT, play, space)
+        case forms.Submerge():
+            pass  # the edition's rule checks it
         case forms.Subs(withdraw=True, to=to):
             subs = retreats.submarines(play, play.attackers(space))
             if not subs:

@@ -116,12 +116,12 @@ def _withdraw(
     elif on_surface(play, enemy):
         return
     if order:
-        play.used += [given.order for given in _as_given(play, battle, side, order)]
+        play.used += [given.order for given in as_given(play, battle, side, order)]
     _fall_back(play, subs, way)
     play.report("withdrew", space=battle.space, to=way, units=tally(subs))
 
 
-def _as_given(play: Play, battle: Battle, side: Side, clause: forms.Subs) -> list[ParsedOrder]:
+def as_given(play: Play, battle: Battle, side: Side, clause: forms.Subs) -> list[ParsedOrder]:
     if side == "defender":
         standing = battle_orders.standing_order(play, battle.defenders, battle.space, clause.topic)
         return [standing] if standing else []

@@ -152,6 +152,23 @@ class Subs:
 
 
 @dataclass(frozen=True, slots=True)
+class Submerge(Subs):
+    """Submarines leave the battle, and stay in its zone."""
+
+    withdraw: bool = True
+    before: bool = False  # that round, and not after it
+
+    @property
+    def rounds_first(self) -> int:
+        """Returns how many rounds they fight first, at the least."""
+        return self.round - self.before
+
+    def __str__(self) -> str:
+        who = {0: "subs submerge", 1: "1 sub submerges"}.get(self.count, f"{self.count} subs submerge")
+        return f"{who}{_optional('before round' if self.before else 'after round', self.round)}"
+
+
+@dataclass(frozen=True, slots=True)
 class FallBack:
     """Defenders other than submarines withdraw or stay, where a rule lets them leave."""
 

@@ -89,7 +89,7 @@ class Position:
         return [
             unit
             for unit in self.mine(space)
-            if self.stats(unit).fights and not self.is_cargo(unit) and not unit.apart
+            if self.stats(unit).fights and not (self.is_cargo(unit) or unit.apart or unit.submerged)
         ]
 
     def defends(self, unit: Unit) -> bool:
@@ -98,7 +98,7 @@ class Position:
         return stats.fights or bool(stats.takes_hits and stats.defence)
 
     def defenders(self, space: str) -> list[Unit]:
-        return [unit for unit in self.enemies(space) if self.defends(unit) and not self.is_cargo(unit)]
+        return [unit for unit in self.enemies(space) if self.defends(unit) and not (self.is_cargo(unit) or unit.submerged)]
 
     def is_neutral(self, space: str) -> bool:
         return space in self.book.land and space not in self.state.owners
@@ -106,7 +106,7 @@ class Position:
     def is_hostile(self, space: str) -> bool:
         """Says whether the enemy owns or occupies a territory, or has a ship in a sea zone."""
         if space in self.book.sea:
-            return self.has("sea", self.enemies(space))
+            return self.has("sea", (unit for unit in self.enemies(space) if not unit.submerged))
         owner = self.state.owners.get(space)
         return (owner is not None and not self.book.allied(owner, self.power)) or bool(self.defenders(space))
 

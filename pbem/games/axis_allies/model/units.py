@@ -28,6 +28,8 @@ class Stats(BaseModel):
     blitzes: bool = False
     first_strike: bool = False
     withdraws: bool = False
+    submerges: bool = False
+    hunts_subs: bool = False  # enemy subs in its battle lose their first strike, and cannot submerge
     lands_on_deck: bool = False
     deck: NonNegativeInt = 0
     carries: dict[str, int] = {}  # a full load of each kind alone
@@ -50,6 +52,10 @@ class Stats(BaseModel):
     label: str = ""
     plural: str = ""
     aliases: tuple[str, ...] = ()
+
+    @property
+    def is_sub(self) -> bool:
+        return self.withdraws or self.submerges
 
     def but(self, **changes: object) -> "Stats":
         return self.model_copy(update=changes)
@@ -74,6 +80,7 @@ class Unit(NamedTuple):
     unarmed: bool = False  # it can be lost in this turn's battle, but does not fire
     detected: bool = False  # it has lost its first strike in this turn's battle
     aimed: bool = False  # it has had this turn's shot at aircraft
+    submerged: bool = False  # it has left this turn's battle, and makes no zone hostile
     bombed: int = 0  # a complex's points of damage, which outlast the turn
 
     @property

@@ -16,6 +16,7 @@ from pbem.text.problems import unreadable, write_like
 EXAMPLE = "Battle Ukraine: lose infantry, armor; retreat to Karelia after round 2"
 _LEAVE = ("withdraw", "retreat")
 _LEAVE_OR_STAY = (*_LEAVE, "stay")
+SUBS_VERBS = ("withdraw", "retreat", "submerge", "stay")
 FIXED_CLAUSES: dict[str, forms.Clause] = {
     "fight to the end": forms.Stance("fight to the end"),
     "save air at all costs": forms.Stance("save air at all costs"),
@@ -29,14 +30,20 @@ FIXED_CLAUSES: dict[str, forms.Clause] = {
 
 
 def is_about_subs(phrase: Phrase) -> bool:
-    if phrase.peek().word in CLAUSE_WORDS or not phrase.has("withdraw", "stay", "retreat"):
+    if phrase.peek().word in CLAUSE_WORDS or not phrase.has(*SUBS_VERBS):
         return False
+    if phrase.has("submerge"):
+        return True
     names_subs = any(token.kind == "unit" and is_submarine(phrase.book, token) for token in phrase.rest)
     return names_subs and not starts_with_when(phrase)
 
 
 def is_submarine(book: Rulebook, token: Token) -> bool:
-    return any(book.kinds[kind].withdraws for kind in token.units)
+    return any(book.kinds[kind].is_sub for kind in token.units)
+
+
+def subs_submerge(book: Rulebook) -> bool:
+    return any(stats.submerges for stats in book.kinds.values())
 
 
 def at_rounds(phrase: Phrase) -> bool:
@@ -165,7 +172,7 @@ def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> fo
         named += force
         start = phrase.at
         phrase.skip(",", "and", "then")
-        subs_next = phrase.peek(1).word in ("withdraw", "stay", "retreat")
+        subs_next = phrase.peek(1).word in SUBS_VERBS
         if subs_next or not phrase.at_group(owners=True):
             phrase.at = start
             break
@@ -197,8 +204,9 @@ def _air_kinds(book: Rulebook) -> list[str]:
 
 
 def _subs(phrase: Phrase) -> forms.Subs:
-    phrase.example = "subs withdraw to Red Sea after round 1"
-    verb = phrase.take("withdraw", "retreat", "stay")
+    submerges = subs_submerge(phrase.book)
+    phrase.example = "subs submerge after round 1" if submerges else "subs withdraw to Red Sea after round 1"
+    verb = phrase.take(*SUBS_VERBS)
     phrase.skip("all")
     count = phrase.number() or 0
     if phrase.peek().power and phrase.peek(1).units:
@@ -207,8 +215,14 @@ def _subs(phrase: Phrase) -> forms.Subs:
         phrase.step()
     elif count or not verb:
         raise phrase.puzzled("submarines")
-    if (verb or phrase.need("withdraw", "retreat", "stay")) == "stay":
+    verb = verb or phrase.need("submerge" if submerges else "withdraw", *SUBS_VERBS)
+    if verb == "stay":
         return forms.Subs(withdraw=False)
+    if submerges != (verb == "submerge"):
+        can, cannot = ("submerge", "withdraw") if submerges else ("withdraw", "submerge")
+        raise write_like("unreadable", f"In this edition submarines {can}, and never {cannot}.", phrase.example)
+    if submerges:
+        return _submerge(phrase, count)
     order = forms.Subs(True, count=count)
     while True:
         phrase.skip("if it lives")
@@ -218,6 +232,14 @@ def _subs(phrase: Phrase) -> forms.Subs:
             order = replace(order, round=read_round(phrase))
         else:
             return order
+
+
+def _submerge(phrase: Phrase, count: int) -> forms.Submerge:
+    phrase.skip("if it lives", prose=("immediately", "asap"))
+    before = phrase.take_prose("before")
+    number = read_round(phrase) if before or phrase.take("after") else 0
+    phrase.skip("if it lives")
+    return forms.Submerge(round=number, count=count, before=before)
 
 
 def _fall_back(context: Context, phrase: Phrase, space: str) -> forms.FallBack:

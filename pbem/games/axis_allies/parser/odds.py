@@ -220,7 +220,7 @@ class _QuestionReader:
         groups = [self._group()]
         while True:
             following = self.phrase.after(",", "and", "/")
-            verb = following.peek(1).word in ("withdraw", "stay", "target aircraft")
+            verb = following.peek(1).word in ("withdraw", "submerge", "stay", "target aircraft")
             if not following.at_group() or (verb and following.peek().units):
                 return [replace(group, owner=group.owner or self.owner) for group in groups if group]
             self.phrase.at = following.at
@@ -291,7 +291,7 @@ class _QuestionReader:
             return True
         opening = phrase.after("attackers", "defenders")
         first, second = opening.peek(), opening.peek(1)
-        about_subs = first.units and second.word in ("stay", "withdraw")
+        about_subs = first.units and second.word in ("stay", "withdraw", "submerge")
         if first.word not in (*CLAUSE_WORDS, "ool") and not about_subs:
             return False
         whose = phrase.take("attackers", "defenders")

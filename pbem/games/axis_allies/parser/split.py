@@ -104,7 +104,7 @@ def _is_complete(so_far: _PartSentence, after: Token) -> bool:
 
 
 def _starts_a_clause(so_far: _PartSentence, ahead: Phrase) -> bool:
-    subs = ahead.peek(1).word in ("withdraw", "stay") and is_submarine(ahead.book, ahead.peek())
+    subs = ahead.peek(1).word in ("withdraw", "submerge", "stay") and is_submarine(ahead.book, ahead.peek())
     return subs or (at_save_air(ahead) and not so_far.has("via")) or _limits_a_move(so_far, ahead)
 
 

@@ -105,6 +105,7 @@ _SPELLINGS = {
     "take at all costs": "taac, at all costs",
     "retreat": "retreats, retreating, fall back, pull back, pull out, break off, back",
     "withdraw": "withdraws, withdrawing, run, runs, flee, flees, escape, escapes",
+    "submerge": "submerges, submerging, dive, dives, crash dive",
     "stay": "stays, fight, fights, stay and fight, stays and fights",
     "strafe": "strafes, strafing",
     "after": "",
@@ -160,13 +161,13 @@ ORDER_WORDS = (
     *HEADINGS,
     *CLAUSE_WORDS,
     *("battle", "defend", "ool", "end turn", "undo", "stop here", "attack", "raid", "rocket", "bridge"),
-    *("load", "unload", "sail", "otherwise", "withdraw", "blitz"),
+    *("load", "unload", "sail", "otherwise", "withdraw", "submerge", "blitz"),
 )
 """A line that starts with one of these is an order, or is queried."""
 
 _EVERYDAY = (
     "car cars gun guns troop troops ind bs back take takes put hit hits drop drops run runs strike "
-    "building production produce technology weapons sailing loading losses else"
+    "building production produce technology weapons sailing loading losses else dive dives"
 )
 EVERYDAY = frozenset((*_EVERYDAY.split(), "planes stay", "aircraft stay"))
 """Each stands for a unit or an order word, but in a sentence with no place or count is only English."""

@@ -106,7 +106,7 @@ def _cited(position: Position, event: Event, foiled: set[str]) -> Iterator[str]:
             yield _BY_LOSS.get(it["cause"], "")
         case "round" if it["number"] > 1 and it["space"] in position.book.sea:
             yield "SE-11.4"
-        case "withdrew" if any(stats.withdraws for stats in _stats(position, it["units"])):
+        case "withdrew" if any(stats.is_sub for stats in _stats(position, it["units"])):
             yield from ("SE-11.5", "SE-20.4")
         case "retreated":
             yield "SE-11.2" if it["to"] else "SE-20.3"

@@ -29,8 +29,9 @@ def brief(position: Position, earlier: Sequence[Event], latest: Sequence[Event])
 
 def ending(result: str, attacker: str, withdrawals: Sequence[Data]) -> str:
     """Tells a battle that units escaped from one in which they were all destroyed."""
-    if result == "cleared" and any(attacker not in each["units"] for each in withdrawals):
-        return "withdrawn"
+    defenders = [each for each in withdrawals if attacker not in each["units"]]
+    if result == "cleared" and defenders:
+        return "submerged" if "submerged" in defenders[-1] else "withdrawn"
     return "parted" if result == "draw" and withdrawals else result
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.parser.clauses import subs_submerge
+from pbem.games.axis_allies.parser.vocabulary import WORDS
 from pbem.games.axis_allies.parser.lenient.clauses import Clause
 from pbem.games.axis_allies.parser.lenient.draft import Draft
 from pbem.games.axis_allies.parser.lenient.forces import Forces
@@ -27,13 +29,16 @@ def tells_of_a_retreat(plan: Clause) -> bool:
 def read_retreat(draft: Draft, plan: Clause, space: str) -> forms.Clause | None:
     """Returns the clause for leaving the battle in this space, or None if none can say what the plan does."""
     words, kinds = plan.words, draft.position.book.kinds
-    can_withdraw = all(kinds[kind].withdraws for word in words for kind in word.kinds)
+    can_withdraw = all(kinds[kind].is_sub for word in words for kind in word.kinds)
     is_a_defence = draft.is_defending or plan.has("defend")
     if not _can_be_counted(plan) or (is_a_defence and not can_withdraw):
         return None
     verb = next((at for at, word in enumerate(words) if word.cue in ("retreat", "back to")), len(words))
     to, rounds = _destination(draft, words[verb:], space), _rounds(words)
-    if draft.is_defending or (_has_submarines(draft, words[:verb]) and not plan.has("only", "gone", "lose")):
+    is_for_subs = _has_submarines(draft, words[:verb]) and not plan.has("only", "gone", "lose")
+    if draft.is_defending or is_for_subs or _says_submerge(words):
+        if subs_submerge(draft.position.book):
+            return forms.Submerge(round=rounds, before=bool(rounds) and plan.has("before"))
         return forms.Subs(True, to, rounds)
     if rounds:
         return forms.Retreat(to, "round", rounds)
@@ -50,12 +55,16 @@ def _can_be_counted(plan: Clause) -> bool:
         # "Unless I have taken it" goes without saying, and "until I have 3 left" is a count.
         is_until = has_text(words, "until") and has_a_measure
         return is_until or (plan.has("round") and plan.has("taken", "attack"))
-    is_plain = has_text(words, "retreat", "withdraw") or not count_unknown(words)
+    is_plain = has_text(words, "retreat", "withdraw") or _says_submerge(words) or not count_unknown(words)
     return has_a_measure or (is_plain and not (plan.has("if") or is_prose(words)))
 
 
+def _says_submerge(words: Sequence[Word]) -> bool:
+    return any("submerge" in WORDS.meanings(word.text) for word in words)
+
+
 def _has_submarines(draft: Draft, words: Sequence[Word]) -> bool:
-    return any(draft.position.book.kinds[kind].withdraws for word in words for kind in word.kinds)
+    return any(draft.position.book.kinds[kind].is_sub for word in words for kind in word.kinds)
 
 
 def _destination(draft: Draft, words: Sequence[Word], battle: str) -> str:

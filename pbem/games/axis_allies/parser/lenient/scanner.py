@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from pbem import work
 from pbem.games.axis_allies.model.rulebook import Rulebook
+from pbem.games.axis_allies.parser.clauses import subs_submerge
 from pbem.games.axis_allies.parser.lenient.cues import CUES, NICKNAMES, NO_SLIPS, ONE_LETTER
 from pbem.games.axis_allies.parser.lenient.neighbours import settled
 from pbem.games.axis_allies.parser.lenient.slips import mend
@@ -115,6 +116,8 @@ def _word_at(book: Rulebook, typed: Sequence[str], at: int) -> tuple[int, Word]:
         return cue_end, Word("", cues[0])
     if token.kind == "number":
         return end, Word("", number=token.number)
+    if token.word == "submerge":
+        return end, Word("", "retreat" if subs_submerge(book) else "")
     if token.word:
         return end, Word("", token.word, spaces=token.spaces if token.word in ("courtesy", "walk in") else ())
     is_ambiguous = len(token.spaces) > len({space in book.sea for space in token.spaces})
