@@ -98,7 +98,11 @@ class Position:
         return stats.fights or bool(stats.takes_hits and stats.defence)
 
     def defenders(self, space: str) -> list[Unit]:
-        return [unit for unit in self.enemies(space) if self.defends(unit) and not (self.is_cargo(unit) or unit.submerged)]
+        return [
+            unit
+            for unit in self.enemies(space)
+            if self.defends(unit) and not (self.is_cargo(unit) or unit.submerged)
+        ]
 
     def is_neutral(self, space: str) -> bool:
         return space in self.book.land and space not in self.state.owners

@@ -59,7 +59,11 @@ def _leads_with_an_order(context: Context, phrase: Phrase) -> bool:
     prose = phrase.count("unknown")
     if first.word in ORDER_WORDS:
         return not (first.text in EVERYDAY and prose and not phrase.count("place"))
-    if context.sender.asked and not prose and phrase.has("stay", "withdraw", "submerge", "retreat", "press on"):
+    if (
+        context.sender.asked
+        and not prose
+        and phrase.has("stay", "withdraw", "submerge", "retreat", "press on")
+    ):
         return True
     if first.word == "if" and phrase.has("attacked") and not prose:
         return True

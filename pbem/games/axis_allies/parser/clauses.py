@@ -220,7 +220,9 @@ def _subs(phrase: Phrase) -> forms.Subs:
         return forms.Subs(withdraw=False)
     if submerges != (verb == "submerge"):
         can, cannot = ("submerge", "withdraw") if submerges else ("withdraw", "submerge")
-        raise write_like("unreadable", f"In this edition submarines {can}, and never {cannot}.", phrase.example)
+        raise write_like(
+            "unreadable", f"In this edition submarines {can}, and never {cannot}.", phrase.example
+        )
     if submerges:
         return _submerge(phrase, count)
     order = forms.Subs(True, count=count)
