@@ -42,8 +42,10 @@ from pbem.games.axis_allies.economy.placement import (
 )
 from pbem.games.axis_allies.economy.research import (
     DISCOVERED,
+    HOW_TO_RESEARCH,
     POSSIBLE_TECHNOLOGIES,
     RESEARCH,
+    RESEARCH_AIM,
     RESEARCH_TABLE,
     RESEARCHED,
 )

@@ -316,6 +316,14 @@ class Auction(Protocol):
 
 
 @runtime_checkable
+class MinorSeats(Protocol):
+    """A game with seats that go to the player of another, as China goes to the USA's."""
+
+    def leaders(self) -> dict[str, str]:
+        """Returns each such seat, with the seat whose player it has unless it is given one."""
+
+
+@runtime_checkable
 class FreeDice(Protocol):
     """A game on the players' own tables, in which the GM can roll any dice too."""
 

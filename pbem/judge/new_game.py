@@ -120,6 +120,7 @@ def _holders(game: Game[Any], players: Sequence[tuple[str, str]]) -> dict[str, s
         if found[0] in holders:
             raise BadSetup(f"{found[0]} is given two players.")
         holders[found[0]] = holder.strip()
+    holders = seating.filled_in(game, holders)
     if missing := [seat for seat in game.seats if seat not in holders]:
         raise BadSetup(f"Nobody plays {listed(missing)}. Give each seat an address, or {BOT}.")
     return {seat: holders[seat] for seat in game.seats}

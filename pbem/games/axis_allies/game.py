@@ -232,6 +232,10 @@ class AxisAllies:
         """Reads it from the state, so that a rollback undoes it and turning the option off does not."""
         return state.sides_changed
 
+    def leaders(self) -> dict[str, str]:
+        powers = self.book.scenario.powers
+        return {power.name: power.plays_with for power in powers if power.seat and power.plays_with}
+
     def seat_called(self, name: str) -> str:
         return "".join(self.book.power_names.meanings(name.removeprefix("the "))[:1])
 

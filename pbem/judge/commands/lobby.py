@@ -19,7 +19,7 @@ from pbem.judge.commands.yes_no import plain_answer
 from pbem.judge.lobby import new_game_mail, pending_game
 from pbem.judge.lobby.standings import checked_name, name_of, standings
 from pbem.judge.members import offers
-from pbem.judge.members.seating import retire, seats_called
+from pbem.judge.members.seating import retire, seats_called, with_minor_seats
 from pbem.judge.new_game import BOT
 from pbem.judge.notify import queue
 from pbem.judge.notify.queue import NewsBatch, tell_now
@@ -200,7 +200,7 @@ def _chosen(game: Game[Any], wanted: str, free: list[str], name: str) -> list[st
     if not seats or not set(seats) <= set(free):
         fix = f"The open ones are {listed(free)}."
         raise illegal("no-open-seat", f'"{wanted}" is not an open seat of {name}.', fix)
-    return seats
+    return with_minor_seats(game, seats, free)
 
 
 def accept(context: MailContext, offer: Offer) -> str:

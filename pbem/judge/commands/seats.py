@@ -116,7 +116,10 @@ def _seats_of(context: MailContext, whose: str) -> list[str]:
     if whose.lower() in ("me", "myself"):
         return context.player().own_seats
     if "@" not in whose:
-        return context.seats_called(whose)
+        stored, named = context.stored, context.seats_called(whose)
+        holders = [stored.holder(seat) for seat in named]
+        in_the_same_hands = [seat for seat in stored.game.seats if stored.holder(seat) in holders]
+        return seating.with_minor_seats(stored.game, named, in_the_same_hands)
     address = offers.address_in(context.tx, whose)
     if context.author.mailbox != mailbox(address):
         context.need_gm("replace another player")

@@ -10,7 +10,7 @@ from pbem.games import registry
 from pbem.games.protocol import BadSetup, Data, Game
 from pbem.judge.lobby.option_words import opens_with_option, read_options
 from pbem.judge.members.offers import address_in
-from pbem.judge.members.seating import seats_called
+from pbem.judge.members.seating import filled_in, seats_called
 from pbem.judge.new_game import BOT, check_name, check_players
 from pbem.judge.replayable.builder import no_such_seat
 from pbem.judge.transaction import Transaction
@@ -131,6 +131,7 @@ class _PlanReader:
                         )
                     if len(meant) <= self._width.get(seat, len(meant)):
                         seats[seat], self._width[seat] = holder, len(meant)
+        seats = filled_in(game, seats)
         self.plan.seats = {seat: seats.get(seat, others) for seat in game.seats}
 
 

@@ -1,14 +1,14 @@
 """Seats are given to people and taken away, and the two sides' people change places when a bid says so."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
 from itertools import cycle
 from typing import Any
 
 from sqlmodel import col, select
 
-from pbem.games.protocol import Auction, Data, Game
+from pbem.games.protocol import Auction, Data, Game, MinorSeats
 from pbem.judge.clock import allowance, deadlines
 from pbem.judge.notify import queue
 from pbem.judge.notify.queue import NewsBatch
@@ -40,6 +40,21 @@ def seats_called(game: Game[Any], names: str) -> list[str]:
             return []
         found += meant
     return list(dict.fromkeys(found))
+
+
+def with_minor_seats(game: Game[Any], seats: Sequence[str], among: Container[str]) -> list[str]:
+    """Returns the seats, and those of `among` that go with one of them, as China goes with the USA."""
+    leaders = game.leaders() if isinstance(game, MinorSeats) else {}
+    minor = (seat for seat, leader in leaders.items() if leader in seats and seat in among)
+    return list(dict.fromkeys((*seats, *minor)))
+
+
+def filled_in(game: Game[Any], holders: Mapping[str, str]) -> dict[str, str]:
+    """Returns the holders of seats, with each minor seat that has none given to its leader's."""
+    taken = {
+        each: holder for seat, holder in holders.items() for each in with_minor_seats(game, [seat], game.seats)
+    }
+    return taken | dict(holders)
 
 
 def admit(stored: StoredGame, address: str) -> Member:

@@ -6,7 +6,7 @@ from pbem.games.axis_allies.economy.buying import need_capital
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Reaction, Value, Veto
+from pbem.games.axis_allies.model.rule import Listing, Reaction, Value, Veto
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import HOPED_FOR
@@ -15,8 +15,12 @@ from pbem.text.problems import illegal
 
 RESEARCH: Veto[[Position]] = Veto()
 """Forbids buying research dice of any sort."""
+RESEARCH_AIM: Veto[[Position, str]] = Veto()
+"""Forbids research for the technology or chart that an order names, which is "" if it names none."""
 RESEARCH_TABLE: Value[tuple[str, ...], [str]] = Value()
 """Gives a power's table: six rows for one die, or eleven for the sum of two."""
+HOW_TO_RESEARCH: Listing[str, [Rulebook]] = Listing()
+"""Gives sentences for Rules, in place of the one about each table of technologies."""
 DISCOVERED: Reaction[[Play, str]] = Reaction()
 """Runs with a technology that the power on turn has just been given."""
 RESEARCHED: Reaction[[Play, int]] = Reaction()
@@ -28,7 +32,7 @@ BREAKTHROUGH = 6
 
 
 def research(play: Play, order: forms.Research) -> None:
-    buy_dice(play, order, PendingAction("research", dice=order.dice))
+    buy_dice(play, order, PendingAction("research", dice=order.dice, aim=order.aim))
 
 
 def buy_dice(play: Play, order: forms.Form, attempt: PendingAction) -> None:
@@ -39,6 +43,7 @@ def buy_dice(play: Play, order: forms.Form, attempt: PendingAction) -> None:
         return
     play.book.enforce(RESEARCH, play)
     need_capital(play, "research")
+    play.book.enforce(RESEARCH_AIM, play, attempt.aim)
     price, cash = play.book.scenario.research_cost, play.state.cash[play.power]
     cost = attempt.dice * price
     if cost > cash:

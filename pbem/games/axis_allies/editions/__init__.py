@@ -60,6 +60,7 @@ _SINCE_ANNIVERSARY = (
     "no-landing-by-retreat",
     "carrier-builds",
     "complex-damage",
+    "without-research",
 )
 _ANNIVERSARY = (
     "aa-by-kind",
@@ -85,3 +86,4 @@ EDITIONS = {
     "anniversary": _named(*_SINCE_REVISED, *_SINCE_ANNIVERSARY, *_ANNIVERSARY),
     "1942-second-edition": _named(*_SINCE_REVISED, *_SINCE_ANNIVERSARY, *_SECOND_EDITION_1942),
 }
+LATER = frozenset(EDITIONS) - {"classic"}

@@ -296,9 +296,10 @@ Checked = Title | Treasury | Cash | StatedForces
 class Research:
     phase: ClassVar[str] = "research"
     dice: int
+    aim: str = ""  # a technology or a chart, in an edition where the player names one
 
     def __str__(self) -> str:
-        return counted(self.dice, "die", "dice")
+        return counted(self.dice, "die", "dice") + _optional("for", self.aim)
 
 
 @dataclass(frozen=True, slots=True)

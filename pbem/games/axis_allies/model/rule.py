@@ -11,6 +11,9 @@ from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.protocol import Data
 from pbem.text.problems import Problem
 
+CLASSIC_ONLY = frozenset({"classic"})
+"""An option has these `editions` if it rests on Classic's own units, board or rules."""
+
 T = TypeVar("T")
 P = ParamSpec("P")
 F = TypeVar("F", bound=Callable[..., object])
@@ -71,6 +74,8 @@ class Rule:
     conflicts: frozenset[str] = frozenset()
     rank: int = 0  # rules run by rank, then the edition's before options, and options by name
     number: int | None = None  # the default, for an option that is written NAME=N
+    values: tuple[str, ...] = ()  # the words that it can be set to, as in bids=allies
+    sets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by edition: options that it turns on
     replaces: frozenset[str] = frozenset()  # the rules of an edition that it turns off
     brings: tuple[str, ...] = ()  # the rules of other editions that it turns on
     editions: frozenset[str] = frozenset()  # those that an option is for; with none, it is for all

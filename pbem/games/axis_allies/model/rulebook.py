@@ -32,16 +32,17 @@ class Rulebook:
         scenario: Scenario,
         edition: Sequence[Rule],
         options: Sequence[Rule] = (),
-        numbers: Mapping[str, int] | None = None,
+        settings: Mapping[str, str] | None = None,
         known: Sequence[Rule] = (),
     ) -> None:
-        """Puts the edition's rules and the chosen `options` in force. `known` is every option."""
+        """Puts the edition's rules and the chosen `options` in force. `settings` has any number or word for one."""
         self.scenario = scenario
         self.options = tuple(options)
         self.idle_options = [rule for rule in known if rule not in options]
         self._edition, self._known = edition, tuple(known)
         self.numbers = {rule.name: rule.number for rule in known if rule.number is not None}
-        self.numbers.update(numbers or {})
+        self.settings = dict(settings or {})
+        self.numbers.update({name: int(value) for name, value in self.settings.items() if value.isdecimal()})
 
         replaced = {name for option in options for name in option.replaces}
         kept = [rule for rule in edition if rule.name not in replaced]
@@ -160,7 +161,8 @@ class Rulebook:
         return ""
 
     def as_chosen(self, rule: Rule) -> str:
-        return f"{rule.name}={self.numbers[rule.name]}" if rule.name in self.numbers else rule.name
+        value = self.numbers.get(rule.name) or self.settings.get(rule.name)
+        return f"{rule.name}={value}" if value else rule.name
 
     def describe_all(self, counts: Tally) -> str:
         """Describes the units of several powers, as in "UK 1 fighter; USA 2 infantry"."""

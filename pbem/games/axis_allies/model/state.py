@@ -26,6 +26,7 @@ class PendingAction:
     kind: str
     space: str = ""
     dice: int = 0
+    aim: str = ""  # of research
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from pbem.games.axis_allies.combat import battle_orders
 from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.combat.questions import attacker_choices, battles_ahead, defender_choices
 from pbem.games.axis_allies.economy.placement import usable_complexes
+from pbem.games.axis_allies.economy.research import RESEARCH
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Listing, Value
@@ -120,7 +121,7 @@ def _turn_choices(position: Position) -> Iterator[Choice]:
     ahead = phases_ahead(position)
     cash, price = position.state.cash[position.power], position.book.scenario.research_cost
     may_spend = position.holds_capital(position.power)
-    if "research" in ahead and may_spend and cash >= price:
+    if "research" in ahead and may_spend and cash >= price and not position.book.veto(RESEARCH, position):
         yield Choice("Research: <number> dice", f"optional, at {price} IPCs a die")
     may_buy = "buy" in ahead and may_spend
     purchase = ready_reply.purchase(position) if may_buy and not position.turn.bought else None

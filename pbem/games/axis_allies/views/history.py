@@ -64,7 +64,7 @@ def history(position: Position, events: Iterable[Event]) -> Iterator[Data]:
 
 def _news(book: Rulebook, event: Event) -> Iterator[str]:
     it = event.data
-    if event.kind == "technology" and it["new"]:
+    if event.kind in ("technology", "chosen-research") and it["new"]:
         yield f"{it['power']} develops {book.title(it['name'])}."
     elif event.kind == "cash" and it["reason"] in ("raid", "rocket"):
         yield f"A {it['reason']} costs {it['power']} {counted(-it['change'], 'IPC')}."

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from pbem.games.axis_allies.economy.damage import damaged, has_damage
-from pbem.games.axis_allies.economy.research import RESEARCH, awaited, developed, dice_for, listing, table_of
+from pbem.games.axis_allies.economy.research import HOW_TO_RESEARCH, RESEARCH, awaited, developed, dice_for, listing, table_of
 from pbem.games.axis_allies.economy.victory import held, side_income, victories
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.scenario import Victory
@@ -67,6 +67,7 @@ def view(position: Position) -> Data:
         "technologies": {name: each.summary for name, each in book.technologies.items()},
         "titles": {name: each.title for name, each in book.technologies.items()},
         "research": _tables(position),
+        "how_to_research": book.gather(HOW_TO_RESEARCH, book) if not book.veto(RESEARCH, position) else [],
         "awaited": list(awaited(position)),
         "kinds": {kind: _kind(position, kind) for kind in book.kinds},
         "troops": [kind for kind, stats in book.kinds.items() if stats.domain == "land"],
@@ -92,6 +93,7 @@ def _victory(position: Position, victory: Victory) -> Data:
     return victory.model_dump(mode="json") | {
         "held": held(position, victory.side, victory.of),
         "earning": side_income(position, victory.side),
+        "city_in": {name: position.book.land[name].city for name in victory.of if victory.cities},
         "lacking": [name for name in victory.and_all if not held(position, victory.side, [name])],
     }
 
@@ -107,7 +109,8 @@ def _tables(position: Position) -> list[Data]:
     book = position.book
     users: dict[tuple[str, ...], list[str]] = {}
     for power in () if book.veto(RESEARCH, position) else book.powers:
-        users.setdefault(table_of(book, power), []).append(power)
+        if table_of(book, power):
+            users.setdefault(table_of(book, power), []).append(power)
     tables = []
     for table, powers in users.items():
         rows = list(enumerate(table, dice_for(table)))

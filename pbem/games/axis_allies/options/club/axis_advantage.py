@@ -1,10 +1,10 @@
 """Weapons development benefits (SE-18.3): Germany starts with jets, and Japan with super submarines."""
 
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.setup import SETUP
 
-rule = Rule("axis-advantage", "Germany starts with Jet Power, and Japan with Super Submarines")
+rule = Rule("axis-advantage", "Germany starts with Jet Power, and Japan with Super Submarines", editions=CLASSIC_ONLY)
 
 HEAD_START = {"Germany": "jets", "Japan": "super-subs"}
 

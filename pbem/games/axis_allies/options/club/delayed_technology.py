@@ -1,9 +1,13 @@
 """In IAAPA's form of SE-3.4 a discovery waits for the turn's end, so a turn can be one mail."""
 
+from collections.abc import Iterator
+
 from pbem.games.axis_allies.economy.research import DISCOVERED, awaited
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.turn.phases import TURN_END
+from pbem.games.protocol import Data
 
 rule = Rule("delayed-technology", "What research finds has no effect until the end of that turn")
 
@@ -20,4 +24,6 @@ def put_to_work(play: Play) -> None:
         play.report("in-service", power=play.power, name=name, new=True)
 
 
-rule.announces("in-service", "From now on {power} has the use of {name}.", brief=False)
+@rule.tells("in-service")
+def tell(book: Rulebook, it: Data) -> Iterator[ReportLine]:
+    yield ReportLine(f"From now on {it['power']} has the use of {book.title(it['name'])}.", power=it["power"])

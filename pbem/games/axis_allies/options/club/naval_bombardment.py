@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePhase, FirePlan
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 
-rule = Rule("naval-bombardment", "A unit that is hit by a battleship's support shot does not fire back")
+rule = Rule("naval-bombardment", "A unit that is hit by a battleship's support shot does not fire back", editions=CLASSIC_ONLY)
 
 
 @rule.on(FIRE_PLAN)

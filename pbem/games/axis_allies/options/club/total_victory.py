@@ -1,11 +1,11 @@
 """Total victory (SE-18.1): a side that wins by capitals must hold all of its own."""
 
 from pbem.games.axis_allies.economy.victory import VICTORIES
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.scenario import Victory
 
-rule = Rule("total-victory", "To win by capitals, a side must also hold all of its own")
+rule = Rule("total-victory", "To win by capitals, a side must also hold all of its own", editions=CLASSIC_ONLY)
 
 
 @rule.on(VICTORIES)

@@ -2,7 +2,7 @@
 
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.declaration import ATTACK_DECLARED
@@ -12,6 +12,7 @@ rule = Rule(
     "unload-after-battle",
     "A transport that fought and won may unload in noncombat movement, where it lies",
     forgets=True,
+    editions=CLASSIC_ONLY,
 )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pbem.games.axis_allies.economy.victory import VICTORY
 from pbem.games.axis_allies.model.play import CREDITED, Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.turn.decisions import NOTES
 from pbem.games.axis_allies.turn.phases import TURN_END
@@ -18,6 +18,7 @@ rule = Rule(
     "cold-war-victory",
     "As a round ends, the Communists win if they collected more in it than the West, and the West wins if "
     "no Communist unit is left",
+    editions=CLASSIC_ONLY,
 )
 
 EAST, WEST = "Communists", "West"

@@ -1,10 +1,10 @@
 """In Roger Cooper's 1962, ships can sail three zones in noncombat movement."""
 
 from pbem.games.axis_allies.model.position import RANGE, Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 
-rule = Rule("fast-ships", "Ships move 3 in noncombat movement")
+rule = Rule("fast-ships", "Ships move 3 in noncombat movement", editions=CLASSIC_ONLY)
 
 
 @rule.on(RANGE)

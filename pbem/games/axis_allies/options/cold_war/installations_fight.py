@@ -11,7 +11,7 @@ from pbem.games.axis_allies.combat.forces import installations
 from pbem.games.axis_allies.economy.capture import OVERRUN
 from pbem.games.axis_allies.editions.classic import one_gun_a_territory
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, Rulebook
 from pbem.games.axis_allies.model.state import Side
 from pbem.games.axis_allies.model.units import Stats
@@ -22,6 +22,7 @@ rule = Rule(
     "guns stack and defend on 1, but only one fires at aircraft",
     rank=1,  # after the rules that add kinds of unit
     replaces=frozenset({one_gun_a_territory.name}),
+    editions=CLASSIC_ONLY,
 )
 
 

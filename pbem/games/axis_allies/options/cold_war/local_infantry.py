@@ -7,7 +7,7 @@ from pbem.games.axis_allies.economy.placement import (
     usable_complexes,
 )
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.turn.decisions import CHOICES
 from pbem.games.axis_allies.turn.phases import phases_ahead
 from pbem.games.protocol import Choice
@@ -18,6 +18,7 @@ rule = Rule(
     "local-infantry",
     "One infantry a turn can be placed in each territory with no working complex that is worth at least 1, "
     "has been the power's all turn, and was originally its own or joined it freely",
+    editions=CLASSIC_ONLY,
 )
 
 INFANTRY = "infantry"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pbem.games.axis_allies.economy.capture import CAPTURE
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import INCOME, Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.state import SpaceMark
 from pbem.games.axis_allies.turn.decisions import NOTES
 from pbem.text.words import listed
@@ -17,6 +17,7 @@ from pbem.text.words import listed
 rule = Rule(
     "occupation-income",
     "Land that was originally the enemy's never pays, and other captured land misses its owner's next income",
+    editions=CLASSIC_ONLY,
 )
 
 NEWLY_TAKEN = "newly taken"

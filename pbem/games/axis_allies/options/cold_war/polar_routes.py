@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 
 from pbem.games.axis_allies.model.position import BORDERS, Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.setup import table_lists
 
 rule = Rule(
     "polar-routes", "For subs, aircraft and missiles, the sea zones on the north edge are all one move apart"
+    editions=CLASSIC_ONLY,
 )
 
 NORTH_EDGE = ("Eastern Canada SZ", "North Sea", "Karelia SZ", "Soviet Far East SZ", "Alaska SZ")

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.units import Unit, tally
 from pbem.games.axis_allies.parser.context import Context
@@ -29,6 +29,7 @@ from pbem.text.words import listed
 rule = Rule(
     "rolled-fleets",
     "A die places each Western ship at the start, and the USSR chooses its coast with its first orders",
+    editions=CLASSIC_ONLY,
 )
 
 _DECISION = "coast"

@@ -2,13 +2,14 @@
 
 from pbem.games.axis_allies.combat.retreats import WITHDRAW
 from pbem.games.axis_allies.model.position import STEP, Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.text.problems import Problem
 
 rule = Rule(
     "turkish-straits",
     "Ships pass to and from the Black Sea only if their side held Turkey when the turn began",
+    editions=CLASSIC_ONLY,
 )
 
 SEA, KEEPER = "Black Sea", "Turkey"

@@ -1,11 +1,11 @@
 """Darkest Hour's force lists are taken literally: no complex starts where they list none."""
 
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.units import Tally
 from pbem.games.axis_allies.setup import STARTING_UNITS, table_lists
 
-rule = Rule("listed-complexes-only", "Darkest Hour starts with no complex in Russia or Southern Europe")
+rule = Rule("listed-complexes-only", "Darkest Hour starts with no complex in Russia or Southern Europe", editions=CLASSIC_ONLY)
 table_lists(rule, "unlisted", "a territory", lambda book: book.land)
 
 

@@ -7,7 +7,7 @@ from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.editions.classic import one_gun_a_territory
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.setup import TABLE_FAULTS
 from pbem.games.axis_allies.turn.decisions import NOTES
@@ -21,6 +21,7 @@ rule = Rule(
     "A power has no more stacks of a kind than the box has pieces: 15 infantry, 10 armor, 10 fighters, "
     "3 bombers, 6 transports, 6 submarines, 2 carriers, 3 battleships",
     rank=8,  # it watches the phases that other rules have made
+    editions=CLASSIC_ONLY,
 )
 
 EACH = {

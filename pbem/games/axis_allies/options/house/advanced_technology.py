@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pbem.games.axis_allies.economy.research import POSSIBLE_TECHNOLOGIES, developed
 from pbem.games.axis_allies.editions.classic import REPEATED_DISCOVERY
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Improvement, Stats, Technology, adding, granting
@@ -14,6 +14,7 @@ rule = Rule(
     "advanced-technology",
     "A technology that is rolled again gives its second level, and after that nothing; "
     "heavy bombers roll three dice only at the second level",
+    editions=CLASSIC_ONLY,
 )
 
 CONVENTIONAL_BOMBERS = Technology(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.movement import landing
 from pbem.games.axis_allies.parser.context import SEQUENCE
 from pbem.games.axis_allies.turn.phases import PHASES, Phase, moved, with_check
@@ -14,6 +14,7 @@ rule = Rule(
     "buy-at-end",
     "Units are bought after noncombat movement, just before they are placed and income is collected",
     conflicts=frozenset({"scorched-earth"}),
+    editions=CLASSIC_ONLY,
 )
 
 

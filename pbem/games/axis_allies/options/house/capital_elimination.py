@@ -11,7 +11,7 @@ from pbem.games.axis_allies.combat.retreats import WITHDRAW
 from pbem.games.axis_allies.economy.capture import CAPITAL_TAKEN, CAPTURE, NEW_OWNER
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import INCOME, Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.turn.decisions import NOTES
 from pbem.games.axis_allies.turn.phases import PHASES, SITS_OUT, Phase
@@ -21,6 +21,7 @@ rule = Rule(
     "capital-elimination",
     "A power whose capital falls is out for good: its units defend but never move, its land earns nothing, "
     "and whoever takes that land from the enemy keeps it",
+    editions=CLASSIC_ONLY,
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pbem.games.axis_allies.combat.battle_orders import USUAL_LOSSES
 from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, Rulebook
 from pbem.games.axis_allies.model.state import Side
 from pbem.games.axis_allies.model.units import Stats
@@ -17,6 +17,7 @@ rule = Rule(
     "destroyers",
     "Each power may have six destroyers (cost 10, move 2, attack 2, defence 2); "
     "once in an enemy turn they can target aircraft, at 3",
+    editions=CLASSIC_ONLY,
 )
 
 KIND, MOST = "destroyer", 6

@@ -7,11 +7,11 @@ from pbem.games.axis_allies.economy.placement import COMPLEXES, PLACEMENT_LIMIT,
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.turn.phases import PHASES, Phase
 
-rule = Rule("instant-complexes", "A new complex can be used on the turn that it is placed, and has no limit")
+rule = Rule("instant-complexes", "A new complex can be used on the turn that it is placed, and has no limit", editions=CLASSIC_ONLY)
 
 
 def _has_complex(position: Position, force: forms.Force) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pbem.games.axis_allies.editions.classic import BOMBED, RAID_DAMAGE
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.protocol import Data
 from pbem.text.words import counted
@@ -17,6 +17,7 @@ rule = Rule(
     "limited-industrial-damage",
     "In one turn, raids and rockets cost at most twice a territory's value, except in a power's own capital",
     forgets=True,
+    editions=CLASSIC_ONLY,
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.declaration import MOVE_FEE
 from pbem.games.axis_allies.turn.decisions import NOTES
@@ -14,6 +14,7 @@ from pbem.games.axis_allies.turn.phases import TURN_END
 rule = Rule(
     "logistics",
     "A combat move costs 1 IPC for infantry and 2 for armor or a gun, unless it begins or ends at a complex",
+    editions=CLASSIC_ONLY,
 )
 
 FEES = {"infantry": 1, "armor": 2, "aa": 2}

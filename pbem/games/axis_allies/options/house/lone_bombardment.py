@@ -14,7 +14,7 @@ from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, FirePhase
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Unit, tally
@@ -34,6 +34,7 @@ rule = Rule(
     "lone-bombardment",
     "Battleships may bombard a coast with no landing, which takes their turn",
     barrage=MISSION,
+    editions=CLASSIC_ONLY,
 )
 
 

@@ -1,9 +1,9 @@
 """Ross Starkey's World Power Weapons Development Tables: each power has its own, for the sum of two dice."""
 
 from pbem.games.axis_allies.economy.research import RESEARCH_TABLE
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 
-rule = Rule("national-research-tables", "A breakthrough is rolled with two dice, on the power's own table")
+rule = Rule("national-research-tables", "A breakthrough is rolled with two dice, on the power's own table", editions=CLASSIC_ONLY)
 
 JETS, ROCKETS, SUBS = "jets", "rockets", "super-subs"
 RANGE, INDUSTRY, HEAVY = "long-range", "industrial", "heavy-bombers"

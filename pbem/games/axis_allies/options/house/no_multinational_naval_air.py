@@ -1,12 +1,12 @@
 """Ross Starkey's Multinational Naval Air Prohibition: aircraft land only on their own power's carriers."""
 
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.carriers import LAND
 from pbem.text.problems import Problem
 
-rule = Rule("no-multinational-naval-air", "A fighter never lands on the carrier of another power")
+rule = Rule("no-multinational-naval-air", "A fighter never lands on the carrier of another power", editions=CLASSIC_ONLY)
 
 
 @rule.on(LAND)

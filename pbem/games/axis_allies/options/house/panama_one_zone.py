@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from pbem.games.axis_allies.model.position import BORDERS, Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 
 rule = Rule(
     "panama-one-zone", "Panama's owner crosses the canal for no movement; its allies still pay one move"
+    editions=CLASSIC_ONLY,
 )
 
 

@@ -2,12 +2,13 @@
 
 from pbem.games.axis_allies.economy.placement import PLACE
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.text.problems import Problem
 
 rule = Rule(
     "restricted-new-industry",
     "A complex bought during the game cannot build battleships, carriers or bombers",
+    editions=CLASSIC_ONLY,
 )
 
 RESTRICTED = ("battleship", "carrier", "bomber")

@@ -2,13 +2,14 @@
 
 from pbem.games.axis_allies.economy.capture import CAPITAL_LOOT
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.turn.phases import PHASES, Phase, moved
 
 rule = Rule(
     "scorched-earth",
     "Income is collected after buying and before combat, and a fallen capital's cash goes to the bank",
     conflicts=frozenset({"buy-at-end"}),
+    editions=CLASSIC_ONLY,
 )
 
 

@@ -9,7 +9,7 @@ from pbem.games.axis_allies.economy.research import RESEARCHED, developed
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.parser.context import Context
@@ -32,6 +32,7 @@ rule = Rule(
     "selling",
     "As its turn begins, a power may sell a complex or a technology for what it paid",
     rank=-1,  # before a delayed technology changes the prices
+    editions=CLASSIC_ONLY,
 )
 rule.announces("sale", "{power} sells its {what}.")
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 from pbem.games.axis_allies.editions.classic import no_ships_among_enemies
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.turn.decisions import NOTES
 
 rule = Rule(
     "ships-in-hostile-zones",
     "New ships can be placed among enemy ships; on its own turn each power there must then leave or attack",
     replaces=frozenset({no_ships_among_enemies.name}),
+    editions=CLASSIC_ONLY,
 )
 
 

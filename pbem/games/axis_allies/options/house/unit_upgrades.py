@@ -9,7 +9,7 @@ from pbem.games.axis_allies.economy.research import POSSIBLE_TECHNOLOGIES
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES, Rulebook
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Improvement, Stats, Technology, adding, granting
@@ -33,6 +33,7 @@ _BETWEEN = (",", "and", "/")
 rule = Rule(
     "unit-upgrades",
     "Research can upgrade a kind of unit, at a higher price and a refit of 1 IPC for each on the board",
+    editions=CLASSIC_ONLY,
 )
 
 ATTEMPT = "upgrade-research"

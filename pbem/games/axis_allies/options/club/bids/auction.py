@@ -47,6 +47,8 @@ def call_for_bids(play: Play) -> None:
     found = sides(play.book)
     if len(found) != 2:
         raise BadSetup(f"The option {rule.name} needs two sides, and this scenario has {listed(found)}.")
+    if side_bid_for(play.book) not in found:
+        raise BadSetup(f"The bid cannot be for the {side_bid_for(play.book)}: the sides are {listed(found)}.")
     play.state.slots[rule.name] = {"awaited": found}
     play.state.sides_changed = False
 

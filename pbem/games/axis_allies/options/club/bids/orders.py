@@ -19,8 +19,9 @@ from pbem.text.words import counted
 
 rule = Rule(
     "bids",
-    "Before the first turn each side sends a sealed bid. The lower takes the Axis (in 1962, the Communists) "
-    "and gets its bid in units or cash",
+    "Before the first turn each side sends a sealed bid. The lower takes the Axis (in 1962, the Communists; "
+    "in Anniversary or with bids=allies, the Allies) and gets its bid in units or cash",
+    values=("axis", "allies"),
 )
 
 BIDDING, PLACING = "bids", "bids/placing"  # the decisions
@@ -69,7 +70,7 @@ def sides(book: Rulebook) -> list[str]:
 
 def side_bid_for(book: Rulebook) -> str:
     usual = "Axis" if "Axis" in sides(book) else sides(book)[0]
-    return str(book.table(rule).get("side", usual))
+    return book.settings.get(rule.name, "").title() or str(book.table(rule).get("side", usual))
 
 
 def other_side(book: Rulebook) -> str:

@@ -7,6 +7,7 @@ from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.rule import Value, Veto
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.carriers import seat, turned_away
 from pbem.games.axis_allies.options.club.bids.auction import progress
@@ -27,6 +28,11 @@ from pbem.games.protocol import Choice, Decision
 from pbem.text.problems import Problem, Refused, gathering, illegal
 from pbem.text.words import counted, listed
 
+BID_UNIT: Veto[[Position, str, str, str]] = Veto()
+"""Forbids a bid to give a power a unit of a kind in a space."""
+MOST_IN_A_SPACE: Value[int, []] = Value()
+"""Gives how many units a bid may add to one space."""
+
 
 @rule.on(PREGAME)
 def wait_for_the_placing(position: Position) -> Iterator[Pregame]:
@@ -41,7 +47,7 @@ def wait_for_the_placing(position: Position) -> Iterator[Pregame]:
     )
     choices = (
         *_suggest(position, won),
-        *(Choice(str(CashShare(None, power)), "in cash; a number of IPCs will do too") for power in powers),
+        *(Choice(str(CashShare(None, power)), "in cash; a number of IPCs will do too") for power in _with_treasuries(position)),
     )
     title, default = f"{side} to place the bid", str(CashShare(None, powers[0]))
     decision = Decision(PLACING, powers, title, prompt, choices, default, by_side=True)
@@ -53,6 +59,10 @@ def wait_for_the_placing(position: Position) -> Iterator[Pregame]:
         rule.name,
     )
     yield Pregame(rule.name, decision, Share, _place_all, waiting)
+
+
+def _with_treasuries(position: Position) -> list[str]:
+    return [power for power in powers_bid_for(position.book) if position.book.capital[power]]
 
 
 def _suggest(position: Position, won: int) -> Iterator[Choice]:
@@ -71,7 +81,8 @@ def _suggest(position: Position, won: int) -> Iterator[Choice]:
         if (stats := position.stats(unit)).domain == "land" and stats.fights and 0 < stats.cost <= won
     ]
     if model := max(troops, key=appeal, default=None):
-        units = UnitShare((forms.Group(model.kind, won // position.stats(model).cost),), model.space)
+        count = book.value(MOST_IN_A_SPACE, won // position.stats(model).cost)
+        units = UnitShare((forms.Group(model.kind, count),), model.space)
         yield Choice(str(units), "or other units and spaces, a line for each")
 
 
@@ -130,9 +141,10 @@ def _afford(play: Play, what: str, cost: int, left: int) -> None:
 
 
 def _pay(play: Play, money: CashShare, left: int) -> int:
-    powers = powers_bid_for(play.book)
+    powers = _with_treasuries(play)
     if money.power not in powers:
-        reason = f"{money.power} is not one of the {side_bid_for(play.book)}."
+        is_ours = money.power in powers_bid_for(play.book)
+        reason = f"{money.power} {'has no treasury' if is_ours else f'is not one of the {side_bid_for(play.book)}'}."
         raise illegal("not-your-side", reason, f"Give the cash to {listed(powers, 'or')}.", rule.name)
     amount = money.amount or 0
     _afford(play, counted(amount, "IPC"), amount, left)
@@ -153,6 +165,8 @@ def _place(play: Play, units: UnitShare, left: int) -> int:
     price = play.kind(group.kind, owner).cost
     cost = price * group.count
     _afford(play, f"{book.some(group.count, group.kind)} at {price}", cost, left)
+    book.enforce(BID_UNIT, play, owner, group.kind, space)
+    _check_room(play, group, space)
     _check_as_if_bought(play, owner, group, space)
     trial = play.fork()
     for _ in range(group.count):
@@ -163,6 +177,15 @@ def _place(play: Play, units: UnitShare, left: int) -> int:
     play.adopt(trial)
     play.report("bid-placed", power=owner, space=space, units={group.kind: group.count}, cost=cost)
     return cost
+
+
+def _check_room(play: Play, group: forms.Group, space: str) -> None:
+    earlier = (it.data["units"] for it in play.events if it.kind == "bid-placed" and it.data["space"] == space)
+    count = group.count + sum(sum(units.values()) for units in earlier)
+    most = play.book.value(MOST_IN_A_SPACE, count)
+    if count > most:
+        reason = f"A bid adds {counted(most, 'unit')} to a space at most, and this makes {count} in {space}."
+        raise illegal("crowded-bid", reason, "Spread it over more spaces, or take cash.", "ED-19.3")
 
 
 def _land(play: Play, unit: Unit) -> None:

@@ -7,7 +7,7 @@ from pbem.games.axis_allies.combat.battle_orders import publish
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.position import CROSS, STEP, Position
-from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Unit, tally
@@ -26,6 +26,7 @@ rule = Rule(
     "non-aligned",
     "Nobody may cross a non-aligned country, and only the Communists may attack one, which then joins the "
     "West with another of the West's choice. A nuclear strike lets the other side choose one",
+    editions=CLASSIC_ONLY,
 )
 
 _USUAL = {"power": "Non-aligned", "attackers": "Communists", "protector": "Europe"}

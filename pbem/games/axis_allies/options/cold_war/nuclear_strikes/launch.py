@@ -9,7 +9,7 @@ from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import spell_via
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Reaction, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Reaction, Rule
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, UNIT_STATS
 from pbem.games.axis_allies.model.units import Stats, Unit
 from pbem.games.axis_allies.movement.moves import send
@@ -32,6 +32,7 @@ rule = Rule(
     "nuclear-strikes",
     "The USA and the USSR may each make one nuclear strike a turn, from a silo or by a bomber. It destroys "
     "each unit on a 1 to 3, and stops the territory's next income and production",
+    editions=CLASSIC_ONLY,
 )
 
 table_lists(rule, "powers", "a power", lambda book: book.powers)

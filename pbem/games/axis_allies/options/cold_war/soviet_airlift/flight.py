@@ -9,7 +9,7 @@ from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import Group, spell_via
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit, tally
 from pbem.games.axis_allies.movement.carriers import nearest_airfield, own_aircraft
 from pbem.games.axis_allies.movement.moves import dispatch
@@ -29,6 +29,7 @@ rule = Rule(
     "soviet-airlift",
     f"Once a turn the USSR may fly one infantry in a fighter or bomber: {EXAMPLE}",
     forgets=True,
+    editions=CLASSIC_ONLY,
 )
 
 

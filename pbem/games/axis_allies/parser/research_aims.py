@@ -1,0 +1,89 @@
+"""Reads research that is aimed at something, as in "Research: 2 dice for heavy bombers"."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.parser.context import Context
+from pbem.games.axis_allies.parser.phrase import Phrase
+from pbem.games.axis_allies.parser.purchases import read_purchase, read_research
+from pbem.games.axis_allies.parser.tokens import Token
+from pbem.games.axis_allies.parser.vocabulary import HEDGES
+from pbem.text.names import Names
+from pbem.text.problems import ambiguous
+from pbem.text.words import listed
+
+_BETWEEN = (",", "and", ";")
+_OF_A_ROLL = ("research", "dice", "on", "x", "cost", "ipc", ",", ".", "!", ":", "-", "(", ")", "=", "/")
+_LINKS = ("buy", "to", "in", ">", "with")  # as in "buy 2 dice towards jets"
+
+
+def read_aimed_research(
+    context: Context, phrase: Phrase, aims: Names, words_for_dice: Collection[str] = ()
+) -> bool:
+    """Reads a sentence with dice and one of the `aims`, or with one of the other `words_for_dice`."""
+    terms = [it._replace(kind="word", word="dice") if it.text in words_for_dice else it for it in phrase.rest]
+    has_dice = any(term.word in ("research", "dice") for term in terms)
+    if not (has_dice or context.section == "research") or any(term.kind == "place" for term in terms):
+        return False
+    purchases: list[Token] = []
+    if context.section == "buy":
+        terms, purchases = _apart_from_units(terms)
+    named, rest = _without_aims(terms, aims)
+    is_ours = named or any(term.text in words_for_dice for term in rest)
+    if not is_ours or not any(term.kind == "number" for term in rest) or any(term.units for term in rest):
+        return False
+    if len(named) > 1:
+        raise ambiguous("ambiguous", f"This could be for {listed(named, 'or')}.", "Name only one.")
+    order = replace(_dice(context, phrase, rest), aim="".join(named))
+    context.say(order, floating=context.section != "research")
+    phrase.go_on_with(purchases)
+    if not phrase.done:
+        read_purchase(context, phrase)
+    return True
+
+
+def _apart_from_units(terms: list[Token]) -> tuple[list[Token], list[Token]]:
+    """Splits a list such as "1 die for jets, 6 inf" into its research and its other items."""
+    items: list[list[Token]] = [[]]
+    for term in terms:
+        items[-1].append(term)
+        if term.word in _BETWEEN:
+            items.append([])
+
+    def is_research(item: list[Token]) -> bool:
+        return any(term.word in ("research", "dice") or term.text == "chart" for term in item)
+
+    research = [term for item in items if is_research(item) for term in item]
+    return research, [term for item in items if not is_research(item) for term in item]
+
+
+def _without_aims(terms: list[Token], aims: Names) -> tuple[list[str], list[Token]]:
+    """Returns the aims that are named, and the other tokens. A name may take up several tokens."""
+    named, rest, at = [], [], 0
+    while at < len(terms):
+        texts = (" ".join(term.text for term in terms[at:end]) for end in range(at + 1, at + 5))
+        meanings = [aims.meanings(text) for text in texts][: len(terms) - at]
+        length = max((n for n, meant in enumerate(meanings, 1) if meant), default=0)
+        if length and terms[at].text[0].isalnum():
+            named += meanings[length - 1]
+            at += length
+        else:
+            rest.append(terms[at])
+            at += 1
+    return list(dict.fromkeys(named)), rest
+
+
+def _dice(context: Context, phrase: Phrase, terms: list[Token]) -> forms.Research:
+    """Reads the dice as in any research. Other words are passed over, and the order is then only offered."""
+    known = [term for term in terms if term.kind == "number" or term.word in _OF_A_ROLL]
+    others = [term for term in terms if term not in known and term.word not in _LINKS]
+    if any(term.text in HEDGES or term.word in ("not", "if", "nothing", "?") for term in others):
+        raise phrase.puzzled("a number of dice")
+    if others:
+        context.guesses += (f'I passed over "{" ".join(term.text for term in others)}".',)
+    aside = context.copy(condition=None, speaker="")
+    read_research(aside, Phrase(context.book, known, phrase.doubts))
+    order = aside.said[-1].form
+    assert isinstance(order, forms.Research)
+    return order
