@@ -52,7 +52,9 @@ def with_minor_seats(game: Game[Any], seats: Sequence[str], among: Container[str
 def filled_in(game: Game[Any], holders: Mapping[str, str]) -> dict[str, str]:
     """Returns the holders of seats, with each minor seat that has none given to its leader's."""
     taken = {
-        each: holder for seat, holder in holders.items() for each in with_minor_seats(game, [seat], game.seats)
+        each: holder
+        for seat, holder in holders.items()
+        for each in with_minor_seats(game, [seat], game.seats)
     }
     return taken | dict(holders)
 

@@ -68,6 +68,7 @@ _ANNIVERSARY = (
     "unplaced-units-wait",
     "china",
     "twelve-technologies",
+    "war-bonds",
 )
 _SECOND_EDITION_1942 = (
     "aa-batteries",

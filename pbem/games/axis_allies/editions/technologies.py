@@ -2,7 +2,14 @@
 
 from pbem.games.axis_allies.model.units import Stats, Technology, adding, granting
 
-_SHIPYARD_SAVINGS = {"battleship": 3, "carrier": 3, "cruiser": 2, "destroyer": 1, "transport": 1, "submarine": 1}
+_SHIPYARD_SAVINGS = {
+    "battleship": 3,
+    "carrier": 3,
+    "cruiser": 2,
+    "destroyer": 1,
+    "transport": 1,
+    "submarine": 1,
+}
 
 
 def _with_rockets(unit: Stats, kind: str) -> Stats:
@@ -81,14 +88,18 @@ ANNIVERSARY_CHARTS = {
             adding("artillery"),
         ),
         _ROCKETS,
-        Technology("paratroopers", "Paratroopers: a bomber can carry one infantry into an attack", adding("bomber")),
+        Technology(
+            "paratroopers", "Paratroopers: a bomber can carry one infantry into an attack", adding("bomber")
+        ),
         Technology(
             "factory-production",
             "Increased Factory Production: a complex in a territory worth 3 or more places 2 more units, "
             "and repairs cost half",
             adding("complex"),
         ),
-        Technology("war-bonds", "War Bonds: one die's worth of extra IPCs with each income", lambda unit, kind: unit),
+        Technology(
+            "war-bonds", "War Bonds: one die's worth of extra IPCs with each income", lambda unit, kind: unit
+        ),
         Technology(
             "mechanized-infantry",
             "Mechanized Infantry: one infantry can move two spaces with each armor",
@@ -101,7 +112,7 @@ ANNIVERSARY_CHARTS = {
         Technology("jets", "Jet Fighters: fighters attack on 4", adding("fighter", attack=1), aliases=_JETS),
         Technology(
             "shipyards",
-            "Improved Shipyards: battleships and carriers cost 3 less, cruisers 2 less, and other ships 1 less",
+            "Improved Shipyards: battleships and carriers cost 3 less, cruisers 2, and other ships 1",
             _from_better_yards,
         ),
         Technology("radar", "Radar: AA guns hit on 2", _with_radar),

@@ -35,7 +35,7 @@ class Rulebook:
         settings: Mapping[str, str] | None = None,
         known: Sequence[Rule] = (),
     ) -> None:
-        """Puts the edition's rules and the chosen `options` in force. `settings` has any number or word for one."""
+        """Puts the edition's rules and the chosen `options` in force. `known` is every option."""
         self.scenario = scenario
         self.options = tuple(options)
         self.idle_options = [rule for rule in known if rule not in options]

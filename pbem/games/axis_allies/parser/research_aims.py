@@ -60,7 +60,9 @@ def _apart_from_units(terms: list[Token]) -> tuple[list[Token], list[Token]]:
 
 def _without_aims(terms: list[Token], aims: Names) -> tuple[list[str], list[Token]]:
     """Returns the aims that are named, and the other tokens. A name may take up several tokens."""
-    named, rest, at = [], [], 0
+    named: list[str] = []
+    rest: list[Token] = []
+    at = 0
     while at < len(terms):
         texts = (" ".join(term.text for term in terms[at:end]) for end in range(at + 1, at + 5))
         meanings = [aims.meanings(text) for text in texts][: len(terms) - at]

@@ -3,7 +3,15 @@
 from collections import Counter
 
 from pbem.games.axis_allies.economy.damage import damaged, has_damage
-from pbem.games.axis_allies.economy.research import HOW_TO_RESEARCH, RESEARCH, awaited, developed, dice_for, listing, table_of
+from pbem.games.axis_allies.economy.research import (
+    HOW_TO_RESEARCH,
+    RESEARCH,
+    awaited,
+    developed,
+    dice_for,
+    listing,
+    table_of,
+)
 from pbem.games.axis_allies.economy.victory import held, side_income, victories
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.scenario import Victory

@@ -4,7 +4,9 @@ from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.setup import SETUP
 
-rule = Rule("axis-advantage", "Germany starts with Jet Power, and Japan with Super Submarines", editions=CLASSIC_ONLY)
+rule = Rule(
+    "axis-advantage", "Germany starts with Jet Power, and Japan with Super Submarines", editions=CLASSIC_ONLY
+)
 
 HEAD_START = {"Germany": "jets", "Japan": "super-subs"}
 

@@ -6,7 +6,11 @@ from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePhase, FirePlan
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 
-rule = Rule("naval-bombardment", "A unit that is hit by a battleship's support shot does not fire back", editions=CLASSIC_ONLY)
+rule = Rule(
+    "naval-bombardment",
+    "A unit that is hit by a battleship's support shot does not fire back",
+    editions=CLASSIC_ONLY,
+)
 
 
 @rule.on(FIRE_PLAN)

@@ -5,7 +5,9 @@ from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.scenario import Victory
 
-rule = Rule("total-victory", "To win by capitals, a side must also hold all of its own", editions=CLASSIC_ONLY)
+rule = Rule(
+    "total-victory", "To win by capitals, a side must also hold all of its own", editions=CLASSIC_ONLY
+)
 
 
 @rule.on(VICTORIES)

@@ -2,4 +2,9 @@
 
 from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 
-rule = Rule("missile-range", "How many spaces a missile flies from its silo, under nuclear-strikes", number=3, editions=CLASSIC_ONLY)
+rule = Rule(
+    "missile-range",
+    "How many spaces a missile flies from its silo, under nuclear-strikes",
+    number=3,
+    editions=CLASSIC_ONLY,
+)

@@ -8,7 +8,8 @@ from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.setup import table_lists
 
 rule = Rule(
-    "polar-routes", "For subs, aircraft and missiles, the sea zones on the north edge are all one move apart"
+    "polar-routes",
+    "For subs, aircraft and missiles, the sea zones on the north edge are all one move apart",
     editions=CLASSIC_ONLY,
 )
 

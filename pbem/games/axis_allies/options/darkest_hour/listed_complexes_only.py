@@ -5,7 +5,11 @@ from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.units import Tally
 from pbem.games.axis_allies.setup import STARTING_UNITS, table_lists
 
-rule = Rule("listed-complexes-only", "Darkest Hour starts with no complex in Russia or Southern Europe", editions=CLASSIC_ONLY)
+rule = Rule(
+    "listed-complexes-only",
+    "Darkest Hour starts with no complex in Russia or Southern Europe",
+    editions=CLASSIC_ONLY,
+)
 table_lists(rule, "unlisted", "a territory", lambda book: book.land)
 
 

@@ -11,7 +11,11 @@ from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.turn.phases import PHASES, Phase
 
-rule = Rule("instant-complexes", "A new complex can be used on the turn that it is placed, and has no limit", editions=CLASSIC_ONLY)
+rule = Rule(
+    "instant-complexes",
+    "A new complex can be used on the turn that it is placed, and has no limit",
+    editions=CLASSIC_ONLY,
+)
 
 
 def _has_complex(position: Position, force: forms.Force) -> bool:

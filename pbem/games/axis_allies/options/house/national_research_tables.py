@@ -3,7 +3,11 @@
 from pbem.games.axis_allies.economy.research import RESEARCH_TABLE
 from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 
-rule = Rule("national-research-tables", "A breakthrough is rolled with two dice, on the power's own table", editions=CLASSIC_ONLY)
+rule = Rule(
+    "national-research-tables",
+    "A breakthrough is rolled with two dice, on the power's own table",
+    editions=CLASSIC_ONLY,
+)
 
 JETS, ROCKETS, SUBS = "jets", "rockets", "super-subs"
 RANGE, INDUSTRY, HEAVY = "long-range", "industrial", "heavy-bombers"

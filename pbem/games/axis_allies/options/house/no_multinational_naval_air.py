@@ -6,7 +6,11 @@ from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.carriers import LAND
 from pbem.text.problems import Problem
 
-rule = Rule("no-multinational-naval-air", "A fighter never lands on the carrier of another power", editions=CLASSIC_ONLY)
+rule = Rule(
+    "no-multinational-naval-air",
+    "A fighter never lands on the carrier of another power",
+    editions=CLASSIC_ONLY,
+)
 
 
 @rule.on(LAND)

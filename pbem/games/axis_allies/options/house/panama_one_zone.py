@@ -7,7 +7,8 @@ from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, Rule
 from pbem.games.axis_allies.model.units import Unit
 
 rule = Rule(
-    "panama-one-zone", "Panama's owner crosses the canal for no movement; its allies still pay one move"
+    "panama-one-zone",
+    "Panama's owner crosses the canal for no movement; its allies still pay one move",
     editions=CLASSIC_ONLY,
 )
 

@@ -1,4 +1,4 @@
-"""The Larry Harris Tournament Rules 2.0 change a few of Revised's (ED-3.2, ED-3.3, ED-7.1, ED-13.2, ED-15.5)."""
+"""The Larry Harris Tournament Rules 2.0 change a few of the rules of Revised."""
 
 from collections.abc import Iterable, Mapping
 

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.axis_allies.economy import research
-from pbem.games.axis_allies.economy.research import HOW_TO_RESEARCH, POSSIBLE_TECHNOLOGIES, RESEARCH, RESEARCH_AIM
+from pbem.games.axis_allies.economy.research import (
+    HOW_TO_RESEARCH,
+    POSSIBLE_TECHNOLOGIES,
+    RESEARCH,
+    RESEARCH_AIM,
+)
 from pbem.games.axis_allies.editions.technologies import ANNIVERSARY_CHARTS
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
@@ -30,8 +35,8 @@ rule = Rule(
     editions=frozenset({"anniversary"}),
     amends={"SE-3.1": "ED-3.4", "SE-3.2": "ED-3.4", "SE-3.3": "ED-3.5"},
     explains={
-        "ED-3.4": "Each researcher rolls. With any 6 they all leave and bring one technology; otherwise they stay.",
-        "ED-3.5": "A further die picks from the chart, and is thrown again for a technology that the power has.",
+        "ED-3.4": "Each researcher rolls. Any 6 brings one technology, and then they all leave.",
+        "ED-3.5": "A further die picks from the chart, again if the power has that technology.",
     },
 )
 
@@ -169,4 +174,6 @@ def tell(book: Rulebook, it: Data) -> Iterator[ReportLine]:
     after = f". A breakthrough, on {it['chart']}." if it["found"] else "."
     yield ReportLine(text, rolls=(it["roll"],), hitting=(research.BREAKTHROUGH,), after=after, power=power)
     if not it["found"]:
-        yield ReportLine(f"The research of {power} finds nothing, and it keeps {researchers}.", power=power, brief=True)
+        yield ReportLine(
+            f"The research of {power} finds nothing, and it keeps {researchers}.", power=power, brief=True
+        )

@@ -1,4 +1,4 @@
-"""One option stands for what the email tournaments of Revised and Anniversary usually set (ED-19.1, ED-19.2)."""
+"""One option stands for what tournaments of Revised or Anniversary usually set (ED-19.1, ED-19.2)."""
 
 from pbem.games.axis_allies.model.rule import Rule
 

@@ -10,7 +10,10 @@ from pbem.games.axis_allies.setup import SETUP
 from pbem.games.protocol import BadSetup
 
 rule = Rule(
-    "victory-cities", "Either side wins by holding so many victory cities as a round ends", number=9, editions=LATER
+    "victory-cities",
+    "Either side wins by holding so many victory cities as a round ends",
+    number=9,
+    editions=LATER,
 )
 
 

@@ -47,7 +47,10 @@ def wait_for_the_placing(position: Position) -> Iterator[Pregame]:
     )
     choices = (
         *_suggest(position, won),
-        *(Choice(str(CashShare(None, power)), "in cash; a number of IPCs will do too") for power in _with_treasuries(position)),
+        *(
+            Choice(str(CashShare(None, power)), "in cash; a number of IPCs will do too")
+            for power in _with_treasuries(position)
+        ),
     )
     title, default = f"{side} to place the bid", str(CashShare(None, powers[0]))
     decision = Decision(PLACING, powers, title, prompt, choices, default, by_side=True)
@@ -143,8 +146,9 @@ def _afford(play: Play, what: str, cost: int, left: int) -> None:
 def _pay(play: Play, money: CashShare, left: int) -> int:
     powers = _with_treasuries(play)
     if money.power not in powers:
-        is_ours = money.power in powers_bid_for(play.book)
-        reason = f"{money.power} {'has no treasury' if is_ours else f'is not one of the {side_bid_for(play.book)}'}."
+        reason = f"{money.power} is not one of the {side_bid_for(play.book)}."
+        if money.power in powers_bid_for(play.book):
+            reason = f"{money.power} has no treasury."
         raise illegal("not-your-side", reason, f"Give the cash to {listed(powers, 'or')}.", rule.name)
     amount = money.amount or 0
     _afford(play, counted(amount, "IPC"), amount, left)
@@ -180,7 +184,9 @@ def _place(play: Play, units: UnitShare, left: int) -> int:
 
 
 def _check_room(play: Play, group: forms.Group, space: str) -> None:
-    earlier = (it.data["units"] for it in play.events if it.kind == "bid-placed" and it.data["space"] == space)
+    earlier = (
+        it.data["units"] for it in play.events if it.kind == "bid-placed" and it.data["space"] == space
+    )
     count = group.count + sum(sum(units.values()) for units in earlier)
     most = play.book.value(MOST_IN_A_SPACE, count)
     if count > most:
