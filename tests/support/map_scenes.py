@@ -1,7 +1,6 @@
 """Positions for the map's tests and benchmark."""
 
 import random
-import tomllib
 from functools import cache
 from io import BytesIO
 
@@ -9,7 +8,8 @@ import numpy as np
 from PIL import Image
 
 from pbem.reports.maps.axis_allies import map_of
-from pbem.resources import shipped
+from pbem.reports.maps.axis_allies.drawing import DEFAULT
+from pbem.scenario_loader import load_scenario, shipped_scenarios
 
 LAND_KINDS = ["infantry", "armor", "fighter", "bomber", "aa", "complex"]
 SEA_KINDS = ["infantry", "armor", "fighter", "transport", "submarine", "carrier", "battleship"]
@@ -17,20 +17,41 @@ ALLIES, AXIS = ["USSR", "UK", "USA"], ["Germany", "Japan"]
 
 
 def classic():
-    return tomllib.loads((shipped("scenarios") / "classic.toml").read_text(encoding="utf-8"))
+    return load_scenario("classic")
+
+
+def drawn_scenarios():
+    """Returns Classic, and every shipped scenario that names another drawing."""
+    return [
+        "classic",
+        *(name for name in shipped_scenarios() if load_scenario(name).get("map", "") not in ("", DEFAULT)),
+    ]
+
+
+def map_for(name, scene):
+    scenario = load_scenario(name)
+    return map_of(scenario, scene, scenario.get("map"))
 
 
 def spaces(scenario):
     return scenario["land"] | scenario["sea"]
 
 
-def opening():
-    board = spaces(classic())
+def kinds_in(scenario, space):
+    """Returns the scenario's kinds of unit that a scene puts in that space."""
+    usual = [*LAND_KINDS, "artillery"] if space in scenario["land"] else [*SEA_KINDS, "destroyer", "cruiser"]
+    return [kind for kind in usual if kind in scenario["units"]]
+
+
+def opening(scenario_name="classic"):
+    board = spaces(load_scenario(scenario_name))
     units = {}
     for name, space in board.items():
-        if "units" in space:
-            power, stack = space["units"].split(": ")
-            units[name] = {power: {item.split()[1]: int(item.split()[0]) for item in stack.split(", ")}}
+        for force in filter(None, space.get("units", "").split("; ")):
+            power, stack = force.split(": ")
+            units.setdefault(name, {})[power] = {
+                item.split()[1]: int(item.split()[0]) for item in stack.split(", ")
+            }
     owners = {name: space["owner"] for name, space in board.items() if "owner" in space}
     return {
         "caption": "alpha, round 1: USSR to move",
@@ -42,8 +63,8 @@ def opening():
 
 
 @cache
-def opening_picture(region=None):
-    drawn = map_of(classic(), opening())
+def opening_picture(region=None, name="classic"):
+    drawn = map_for(name, opening(name))
     return drawn.picture(drawn.regions[region] if region else None)
 
 
@@ -125,18 +146,38 @@ def crowded(centres=("Karelia", "North Sea", "Gibraltar", "Japan")):
     return scene
 
 
-def late(seed):
+def crowded_capitals(name):
+    """Three powers, with every kind of unit, in and around each capital, whose complex is damaged."""
+    scenario, scene = load_scenario(name), opening(name)
+    board, chance = spaces(scenario), random.Random(1)
+    capitals = [power["capital"] for power in scenario["powers"] if power.get("capital")]
+    for capital in capitals:
+        for space in [capital, *board[capital]["borders"]]:
+            if space in scene["owners"] or space in scenario["sea"]:
+                kinds = kinds_in(scenario, space)
+                scene["units"][space] = {
+                    power: {kind: chance.randint(1, 24) for kind in kinds} for power in ALLIES
+                }
+    return scene | {"view": {"damage": {capital: chance.randint(1, 20) for capital in capitals}}}
+
+
+def late(seed, scenario_name="classic"):
     """Scattered armies and fleets, with moves and battles all over the world."""
-    chance, scenario = random.Random(seed), classic()
+    chance, scenario = random.Random(seed), load_scenario(scenario_name)
+    others = [power for power in scenario["powers"] if power["name"] not in ALLIES + AXIS]
+    sides = [
+        usual + [power["name"] for power in others if power["side"] == side]
+        for side, usual in (("Allies", ALLIES), ("Axis", AXIS))
+    ]
     board = spaces(scenario)
     scene = {"caption": f"game {seed}, round 9", "owners": {}, "units": {}, "moves": [], "battles": []}
     for name, space in board.items():
-        side = chance.choice([ALLIES, AXIS])
+        side = chance.choice(sides)
         powers = chance.sample(side, chance.choice([1, 1, 1, 2, len(side)]))
         if "owner" in space:
             scene["owners"][name] = powers[0]
         if chance.random() < (0.7 if "owner" in space else 0.25):
-            kinds = LAND_KINDS if name in scenario["land"] else SEA_KINDS
+            kinds = kinds_in(scenario, name)
             scene["units"][name] = {
                 power: {
                     kind: chance.choice([1, 2, 3, 8, 27])

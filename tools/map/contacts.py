@@ -7,7 +7,7 @@ import shapely
 from shapely import Geometry, MultiPolygon
 from shapely.affinity import translate
 
-from tools.map.shapes import ICE, Point, Shapes, pieces
+from tools.map.shapes import NO_SPACES, Point, Shapes, pieces
 
 Borders = set[frozenset[str]]
 
@@ -17,7 +17,7 @@ DOT_RADIUS = 9
 
 
 def _near_without_border(spaces: Shapes, borders: Borders, within: float) -> Iterator[tuple[str, str]]:
-    for one, other in combinations(sorted(set(spaces) - {ICE}), 2):
+    for one, other in combinations(sorted(set(spaces) - NO_SPACES), 2):
         if frozenset((one, other)) not in borders and shapely.dwithin(spaces[one], spaces[other], within):
             yield one, other
 
@@ -51,7 +51,9 @@ def widened(spaces: Shapes, land: set[str], borders: Borders, corners: list[Poin
 
 def faults(spaces: Shapes, borders: Borders, corners: list[Point], width: int) -> Iterator[str]:
     covered = shapely.MultiPoint(corners).buffer(DOT_RADIUS)
-    shapes = {name: MultiPolygon(pieces(shape - covered)) for name, shape in spaces.items() if name != ICE}
+    shapes = {
+        name: MultiPolygon(pieces(shape - covered)) for name, shape in spaces.items() if name not in NO_SPACES
+    }
     copies: dict[str, Geometry] = {
         name: shapely.GeometryCollection([translate(shape, x) for x in (0, width, -width)])
         for name, shape in shapes.items()

@@ -5,7 +5,7 @@ from typing import Any
 import shapely
 from shapely import Geometry, LineString, MultiPoint
 
-from tools.map.shapes import ICE, Point, Shapes, meander, pieces
+from tools.map.shapes import NO_SPACES, Point, Shapes, meander, pieces
 
 CUT_WIDTH = 0.15
 FROM_COAST = 14
@@ -55,5 +55,5 @@ def with_sea_zones(land: Shapes, sea: dict[str, Any], size: list[int]) -> tuple[
             if water.area > 150:
                 print(f"Water at {water.centroid.x:.0f}, {water.centroid.y:.0f} has become {names[0]}")
         spaces[names[0]] = spaces[names[0]] | water if names[0] in spaces else water
-    dry = shapely.union_all([shape for name, shape in spaces.items() if name in land or name == ICE])
+    dry = shapely.union_all([shape for name, shape in spaces.items() if name in land or name in NO_SPACES])
     return spaces, shapely.line_merge(lines - dry)

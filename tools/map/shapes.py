@@ -10,7 +10,7 @@ from shapely import Geometry, Polygon
 
 Shapes = dict[str, Geometry]
 Point = Sequence[float]
-ICE = "ice"
+NO_SPACES = {"ice", "lake"}
 
 
 def pieces(shape: Geometry, least: float = 0) -> list[Polygon]:

@@ -10,11 +10,22 @@ from pbem.reports.maps.axis_allies import map_of
 from pbem.reports.maps.axis_allies.drawing import find_drawing
 from pbem.reports.maps.axis_allies.palette import CANAL, GOLD, NEUTRAL, PAPER, RED, SEA
 from pbem.reports.maps.axis_allies.views import OVERLAP
-from tests.support.map_scenes import classic, late, number, opening, opening_picture, published, spaces
+from pbem.scenario_loader import load_scenario
+from tests.support.map_scenes import (
+    classic,
+    drawn_scenarios,
+    late,
+    map_for,
+    number,
+    opening,
+    opening_picture,
+    published,
+    spaces,
+)
 
-DRAWING = find_drawing("classic")
-REGIONS = DRAWING.regions
-NAMES = {n: name for name, n in DRAWING.numbers.items()}
+CLASSIC = find_drawing("classic")
+SCENARIOS = drawn_scenarios()
+every_board = pytest.mark.parametrize("board", SCENARIOS)
 SHORTEST_BORDER = 18
 NARROWEST_GAP = 6
 
@@ -33,25 +44,26 @@ def meetings(plane, down, across):
     return y[real], x[real]
 
 
-def pairs(one, other):
+def pairs(one, other, drawing=CLASSIC):
+    names = [None, *drawing.numbers]
     codes, counts = np.unique(one.astype(int) * 256 + other, return_counts=True)
     found = Counter()
     for code, count in zip(codes, counts, strict=True):
         if code // 256 and code % 256 and code // 256 != code % 256:
-            found[frozenset((NAMES[code // 256], NAMES[code % 256]))] += count
+            found[frozenset((names[code // 256], names[code % 256]))] += count
     return found
 
 
-def contacts(plane):
+def contacts(plane, drawing=CLASSIC):
     """Counts how many pixels each two spaces have side by side."""
     found = Counter()
     for down, across in ((0, 1), (1, 0)):
         y, x = meetings(plane, down, across)
-        found += pairs(plane[y, x], plane[y + down, x + across])
+        found += pairs(plane[y, x], plane[y + down, x + across], drawing)
     return found
 
 
-def within(plane, reach):
+def within(plane, reach, drawing=CLASSIC):
     """Returns each two spaces that come nearer to each other than that."""
     y, x = np.divmod(
         np.flatnonzero((plane != np.roll(plane, 1, 0)) | (plane != np.roll(plane, 1, 1))), plane.shape[1]
@@ -65,19 +77,20 @@ def within(plane, reach):
         for across in range(1 - reach, reach):
             if np.hypot(down, across) < reach:
                 seen[here + wide[edge + down * width + across]] = True
-    return set(pairs(*seen.reshape(256, 256).nonzero()))
+    return set(pairs(*seen.reshape(256, 256).nonzero(), drawing))
 
 
 def linked(picture):
     """Returns the spaces at the two ends of each connector, if it is really painted from end to end."""
     pixels, found = published(picture), set()
+    names = [None, *picture.view.drawing.numbers]
     for ends in picture.connectors:
         x, y = np.linspace(*ends, 25).astype(int).T
         if x.min() >= 0 and x.max() < pixels.shape[1]:
             from_end = np.min([np.hypot(x - end[0], y - end[1]) for end in ends], axis=0)
             on_rim = (from_end > 2.5) & (from_end < 6.5)  # of the disc at each end, which is inked
             assert np.isin(pixels[y, x], [number(GOLD), number(CANAL)])[~on_rim].all()
-            found.add(frozenset(NAMES[picture.spaces[y[end], x[end]]] for end in (0, -1)))
+            found.add(frozenset(names[picture.spaces[y[end], x[end]]] for end in (0, -1)))
     return found
 
 
@@ -92,17 +105,20 @@ def changed(add=(), remove=()):
     return scenario
 
 
-def test_spaces_touch_or_are_connected_exactly_when_they_border():
-    picture = opening_picture()
-    touching = contacts(picture.spaces)
-    assert linked(picture) == {frozenset(canal["between"]) for canal in classic()["canals"]}
-    assert set(touching) | linked(picture) == borders(classic())
+@every_board
+def test_spaces_touch_or_are_connected_exactly_when_they_border(board):
+    picture, scenario = opening_picture(name=board), load_scenario(board)
+    touching = contacts(picture.spaces, picture.view.drawing)
+    assert linked(picture) == {frozenset(canal["between"]) for canal in scenario["canals"]}
+    assert set(touching) | linked(picture) == borders(scenario)
     assert {pair: length for pair, length in touching.items() if length < SHORTEST_BORDER} == {}
 
 
-def test_spaces_that_do_not_border_are_plainly_apart():
-    picture = opening_picture()
-    assert within(picture.spaces, NARROWEST_GAP) == set(contacts(picture.spaces))
+@every_board
+def test_spaces_that_do_not_border_are_plainly_apart(board):
+    picture = opening_picture(name=board)
+    drawing = picture.view.drawing
+    assert within(picture.spaces, NARROWEST_GAP, drawing) == set(contacts(picture.spaces, drawing))
 
 
 def test_the_check_for_near_misses_sees_four_corners_and_a_hairline():
@@ -112,18 +128,19 @@ def test_the_check_for_near_misses_sees_four_corners_and_a_hairline():
     assert len(within(hairline, NARROWEST_GAP)) == len(contacts(hairline)) + 1
 
 
-def test_the_png_has_each_space_in_its_paint_and_a_line_along_each_border():
-    scene = {**late(3), "moves": []}
-    drawn = map_of(classic(), scene)
+@every_board
+def test_the_png_has_each_space_in_its_paint_and_a_line_along_each_border(board):
+    scene = {**late(3, board), "moves": []}
+    drawn = map_for(board, scene)
     picture = drawn.picture()
     pixels, plane = (
         published(picture)[: picture.view.height, OVERLAP:-OVERLAP],
         picture.spaces[:, OVERLAP:-OVERLAP],
     )
     paints = np.zeros(256, dtype=int)
-    for n, name in NAMES.items():
+    for name, n in drawn.drawing.numbers.items():
         owner = drawn.board.colours.get(scene["owners"].get(name))
-        paints[n] = number(owner.land if owner else NEUTRAL if name in DRAWING.land else SEA)
+        paints[n] = number(owner.land if owner else NEUTRAL if name in drawn.drawing.land else SEA)
     inked = pixels != paints[plane]
     bare = plane != 0
     for down, across in product(range(-3, 4), repeat=2):
@@ -131,23 +148,29 @@ def test_the_png_has_each_space_in_its_paint_and_a_line_along_each_border():
     for placed in picture.placed:
         left, top, right, bottom = placed.box
         bare[top:bottom, left - OVERLAP : right - OVERLAP] = False
+    hatched = np.isin(plane, [drawn.drawing.numbers[name] for name in drawn.board.impassable])
+    assert not hatched.any() or 0.08 < inked[bare & hatched].mean() < 0.15
     # What is left over is the canals, and the lines and pins of cards.
-    assert inked[bare].mean() < 0.001
+    assert inked[bare & ~hatched].mean() < 0.001
     for down, across in ((0, 1), (1, 0)):
         y, x = meetings(plane, down, across)
         assert (inked[y, x] | inked[y + down, x + across]).mean() > 0.98
 
 
-def test_the_edges_repeat_the_far_side_of_the_world():
-    plane = opening_picture().spaces
+@every_board
+def test_the_edges_repeat_the_far_side_of_the_world(board):
+    plane = opening_picture(name=board).spaces
     assert (plane[:, : 2 * OVERLAP] == plane[:, -2 * OVERLAP :]).mean() > 0.99
 
 
-@pytest.mark.parametrize("region", REGIONS)
-def test_a_close_up_shows_no_false_border(region):
-    touching = set(contacts(opening_picture(region).spaces))
+@pytest.mark.parametrize(
+    ("board", "region"), [(board, region) for board in SCENARIOS for region in map_for(board, {}).regions]
+)
+def test_a_close_up_shows_no_false_border(board, region):
+    picture = opening_picture(region, board)
+    touching = set(contacts(picture.spaces, picture.view.drawing))
     assert len(touching) > 30
-    assert touching <= borders(classic())
+    assert touching <= borders(load_scenario(board))
 
 
 def test_a_border_that_the_drawing_lacks_gets_a_connector():
@@ -162,7 +185,7 @@ def test_a_canal_that_the_scenario_lacks_is_not_drawn():
     assert linked(picture) == {frozenset(("Caribbean Sea", "West Panama SZ"))}
 
 
-@pytest.mark.parametrize("box", [None, REGIONS["Europe"]])
+@pytest.mark.parametrize("box", [None, CLASSIC.regions["Europe"]])
 def test_a_contact_that_the_scenario_lacks_is_barred_along_its_whole_length(box):
     removed = [("Karelia", "Ukraine"), ("Baltic Sea", "North Sea"), ("Hawaii SZ", "Mexico SZ")]
     picture = map_of(changed(remove=removed), opening()).picture(box)

@@ -7,9 +7,10 @@ import pytest
 from PIL import Image, ImageColor
 
 from pbem.reports.maps.axis_allies import colours, counters, map_of
-from pbem.reports.maps.axis_allies.drawing import find_drawing
+from pbem.reports.maps.axis_allies.drawing import COLOURS
 from pbem.reports.maps.axis_allies.palette import INK, NEUTRAL, PAPER, SEA, assign_colours
-from tests.support.map_scenes import classic, opening
+from pbem.scenario_loader import load_scenario
+from tests.support.map_scenes import classic, drawn_scenarios, opening
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {
@@ -36,7 +37,7 @@ CASTS = [
     ["USSR", "Germany", "CUS", "Japan"],
     ["USSR", "USA", "Europe", "China", "Non-aligned"],
 ]
-CHOICES = find_drawing("classic").colours
+CASTS += [[power["name"] for power in load_scenario(name)["powers"]] for name in drawn_scenarios()]
 rgb = ImageColor.getrgb
 
 
@@ -69,19 +70,19 @@ def test_the_simulation_confuses_a_red_and_a_green_that_typical_eyes_do_not():
 @pytest.mark.parametrize("eye", EYES)
 @pytest.mark.parametrize(("powers", "least"), [*((cast, 17) for cast in CASTS), (list("ABCDEFGH"), 14)])
 def test_owners_neutrals_and_sea_stay_apart_for_the_colour_blind(powers, least, eye):
-    worn = assign_colours(powers, CHOICES).values()
+    worn = assign_colours(powers, COLOURS).values()
     assert closest([rgb(SEA), rgb(NEUTRAL), *(rgb(power.land) for power in worn)], eye) >= least
     assert closest([rgb(power.counter) for power in worn], eye) >= least
 
 
-@pytest.mark.parametrize("power", CHOICES, ids=lambda power: power.emblem)
+@pytest.mark.parametrize("power", COLOURS, ids=lambda power: power.emblem)
 def test_lettering_stands_out_on_land_and_on_counters(power):
     assert contrast(rgb(power.land), rgb(INK)) >= 4.5
     assert contrast(rgb(power.counter), rgb(power.lettering)) >= 4.5
 
 
 def test_without_any_colour_each_owner_still_has_its_own_badge():
-    plain = [replace(power, counter=PAPER, lettering=INK) for power in CHOICES]
+    plain = [replace(power, counter=PAPER, lettering=INK) for power in COLOURS]
     shapes = [np.asarray(counters.badge(power, 3, False, 1).convert("L")) < 128 for power in plain]
     assert min((one != other).sum() for one, other in combinations(shapes, 2)) >= 12
 

@@ -7,14 +7,19 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pbem.reports.maps.axis_allies import colours, map_of
+from pbem.reports.maps.axis_allies import map_of
 from pbem.reports.maps.axis_allies.boxes import UnitCount
+from pbem.reports.maps.axis_allies.drawing import COLOURS
 from pbem.reports.maps.axis_allies.palette import NEUTRAL, PAPER, SEA
+from pbem.scenario_loader import load_scenario
 from tests.support.map_scenes import (
     classic,
     crowded,
+    crowded_capitals,
+    drawn_scenarios,
     eastern_front,
     late,
+    map_for,
     opening,
     opening_picture,
     packed,
@@ -23,14 +28,14 @@ from tests.support.map_scenes import (
 )
 
 CLASSIC = classic()
-BACKGROUNDS = [
-    SEA,
-    NEUTRAL,
-    PAPER,
-    *colours([power["name"] for power in CLASSIC["powers"]]).values(),
-]
+BACKGROUNDS = [SEA, NEUTRAL, PAPER, *(each.land for each in COLOURS if each.usual)]
 SCENES = {"opening": opening(), "eastern front": eastern_front(), "crowded": crowded()}
 SCENES |= {f"seed {seed}": late(seed) for seed in range(5)}
+BOARDS = drawn_scenarios()
+POSITIONS = {("classic", name): scene for name, scene in SCENES.items()}
+for board in BOARDS[1:]:
+    POSITIONS |= {(board, "opening"): opening(board), (board, "crowded"): crowded_capitals(board)}
+    POSITIONS |= {(board, f"seed {seed}"): late(seed, board) for seed in range(2)}
 
 
 def read(picture):
@@ -70,19 +75,24 @@ def check(picture, scene, names):
         assert Counter(says for says in said[name] if isinstance(says, UnitCount)) == Counter(units), name
         tags = [battle["result"] for battle in scene["battles"] if battle["space"] == name]
         tags += [mark["name"] for mark in scene.get("marks", []) if mark["space"] == name]
+        if points := scene.get("view", {}).get("damage", {}).get(name):
+            tags.append(f"{points} damage")
         assert {name, *tags} <= set(said[name])
+    return said
 
 
 def on_the_board(picture):
     return [placed for placed in picture.placed if placed.y < picture.view.height]
 
 
-@pytest.mark.parametrize("name", SCENES)
-def test_every_space_is_named_and_every_unit_shown_once_with_nothing_over_it(name):
-    drawn = map_of(CLASSIC, SCENES[name])
+@pytest.mark.parametrize(("board", "name"), POSITIONS)
+def test_every_space_is_named_and_every_unit_shown_once_with_nothing_over_it(board, name):
+    scene, facts = POSITIONS[board, name], spaces(load_scenario(board))
+    drawn = map_for(board, scene)
     picture = drawn.picture()
-    check(picture, SCENES[name], spaces(CLASSIC))
-    assert {placed.space for placed in on_the_board(picture)} == set(spaces(CLASSIC))
+    said = check(picture, scene, facts)
+    assert all(each["city"] in said[space] for space, each in facts.items() if each.get("city"))
+    assert {placed.space for placed in on_the_board(picture)} == set(facts)
     assert len(picture.png()) < 300_000
     for placed in on_the_board(picture):
         left, top, right, bottom = placed.box
@@ -92,9 +102,11 @@ def test_every_space_is_named_and_every_unit_shown_once_with_nothing_over_it(nam
         assert picture.spaces[int(y), int(x)] == drawn.drawing.numbers[placed.space]
 
 
-@pytest.mark.parametrize("name", ["opening", "eastern front"])
-def test_a_position_that_games_reach_needs_no_list_under_the_map(name):
-    picture = map_of(CLASSIC, SCENES[name]).picture()
+@pytest.mark.parametrize(
+    ("board", "name"), [("classic", "eastern front"), *((board, "opening") for board in BOARDS)]
+)
+def test_a_position_that_games_reach_needs_no_list_under_the_map(board, name):
+    picture = map_for(board, POSITIONS[board, name]).picture()
     assert on_the_board(picture) == picture.placed
 
 
@@ -123,9 +135,10 @@ def test_a_close_up_holds_a_space_and_its_neighbours_in_full(name, centre):
     assert drawn.around([centre]) == picture.png()
 
 
-def test_every_space_is_in_some_region():
+@pytest.mark.parametrize("board", BOARDS)
+def test_every_space_is_in_some_region(board):
     named = set()
-    for region in map_of(CLASSIC, {}).regions:
-        said = read(opening_picture(region))
+    for region in map_for(board, {}).regions:
+        said = read(opening_picture(region, board))
         named |= {space for space, says in said.items() if "has units" not in says}
-    assert named == set(spaces(CLASSIC))
+    assert named == set(spaces(load_scenario(board)))

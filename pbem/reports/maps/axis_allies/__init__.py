@@ -1,6 +1,6 @@
 """The map of an Axis & Allies game is drawn from plain data. See docs/developing/maps.md.
 
-Unit icons, and each board's outlines, regions and colours, are files in templates/axis_allies/map/.
+Unit icons, colours, and each board's outlines and regions are files in templates/axis_allies/map/.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -9,7 +9,7 @@ from itertools import islice
 
 from pbem.reports.maps.axis_allies import fronts, views
 from pbem.reports.maps.axis_allies.board import Data, MapBoard, Scene, read_board, read_scene, require
-from pbem.reports.maps.axis_allies.drawing import DEFAULT, Box, Drawing, find_drawing
+from pbem.reports.maps.axis_allies.drawing import COLOURS, DEFAULT, Box, Drawing, find_drawing
 from pbem.reports.maps.axis_allies.palette import assign_colours
 from pbem.reports.maps.axis_allies.picture import DrawnMap, draw
 
@@ -81,6 +81,5 @@ def map_of(scenario: Data, scene: Data, drawing_name: str | None = None) -> Posi
 
 def colours(powers: Sequence[str], drawing_name: str | None = None) -> dict[str, str]:
     """Returns each power's "#rrggbb", as its territories have it on the map."""
-    drawing = find_drawing(drawing_name or DEFAULT)
-    assigned = assign_colours(powers, drawing.colours) if drawing else {}
+    assigned = assign_colours(powers, COLOURS) if find_drawing(drawing_name or DEFAULT) else {}
     return {power: each.land for power, each in assigned.items()}

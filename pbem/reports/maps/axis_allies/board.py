@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from pbem.reports.maps.axis_allies.drawing import Drawing
+from pbem.reports.maps.axis_allies.drawing import COLOURS, Drawing
 from pbem.reports.maps.axis_allies.palette import PowerColours, assign_colours
 
 Data = Mapping[str, Any]
@@ -16,6 +16,9 @@ Pair = tuple[str, str]
 class MapBoard:
     values: dict[str, int]
     capitals: frozenset[str]
+    cities: dict[str, str]
+    # Territories that no unit may enter. Classic has neutrals in their place.
+    impassable: frozenset[str]
     colours: dict[str, PowerColours]
     neighbours: dict[str, list[str]]
     canals: dict[Pair, str]
@@ -41,6 +44,7 @@ class Scene:
     moves: list[MoveArrow]
     battles: list[Pair]  # each space and result
     marks: list[Pair]  # each space and name
+    damage: dict[str, int]  # to the complex in each territory
 
 
 def pair(one: str, other: str) -> Pair:
@@ -52,16 +56,19 @@ def read_board(scenario: Data, drawing: Drawing) -> MapBoard | None:
     land, sea = scenario.get("land", {}), scenario.get("sea", {})
     powers = scenario.get("powers", [])
     same_spaces = set(land) == drawing.land and set(sea) == set(drawing.numbers) - drawing.land
-    if not same_spaces or len(powers) > len(drawing.colours):
+    if not same_spaces or len(powers) > len(COLOURS):
         return None
     neighbours = {name: list(space.get("borders", [])) for name, space in {**land, **sea}.items()}
     borders = {pair(name, other) for name, others in neighbours.items() for other in others}
     touching = {pair(*spaces) for spaces in drawing.crossings}
     canals = {pair(*canal["between"]): canal["name"] for canal in scenario.get("canals", [])}
+    unowned = frozenset(name for name, space in land.items() if not space.get("owner"))
     return MapBoard(
         values={name: space.get("value", 0) for name, space in land.items()},
         capitals=frozenset(power["capital"] for power in powers if power.get("capital")),
-        colours=assign_colours([power["name"] for power in powers], drawing.colours),
+        cities={name: space["city"] for name, space in land.items() if space.get("city")},
+        impassable=frozenset() if scenario.get("edition", "classic") == "classic" else unowned,
+        colours=assign_colours([power["name"] for power in powers], COLOURS),
         neighbours=neighbours,
         canals={spaces: name for spaces, name in canals.items() if spaces in borders},
         connectors=sorted(borders - touching),
@@ -87,6 +94,7 @@ def read_scene(data: Data, board: MapBoard) -> Scene:
         moves=list(dict.fromkeys(moves)),
         battles=list(dict.fromkeys((each["space"], each["result"]) for each in data.get("battles", []))),
         marks=list(dict.fromkeys((each["space"], each["name"]) for each in data.get("marks", []))),
+        damage=data.get("view", {}).get("damage", {}),
     )
     crossed = [space for move in scene.moves for space in move.route]
     require(

@@ -19,6 +19,7 @@ UNITS = read_toml("unit-icons.toml")
 EMBLEMS = read_toml("emblems.toml")
 ICON_HEIGHT = 14
 _TRANSPARENT = "#00000000"
+_PENNANT = {"shapes": [{"points": "0,1 10,4.8 1.8,8.6 1.8,13.5 0,13.5"}]}
 
 
 def _around(x: float, y: float, radii: list[float]) -> Path:
@@ -100,6 +101,22 @@ def battle(result: str, size: float) -> Sprite:
     burst = polygons([(_around(9, 9, [9, 5] * 8) * size, RED)], 18 * size)
     face = row([single(burst), single(lettering(result, 13 * size, widest=70 * size))])
     return _on_plate(face, GOLD, 2 * size, size, 2 * size)
+
+
+@lru_cache(maxsize=128)
+def city(name: str, size: float) -> Sprite:
+    """Draws a pennant, and the name of a victory city."""
+    face = row(
+        [single(_icon(_PENNANT, size * 0.9, RED)), single(lettering(name, 12 * size, widest=90 * size))]
+    )
+    return _on_plate(face, PAPER, 3 * size, size, 0)
+
+
+@lru_cache(maxsize=64)
+def damage(words: str, size: float) -> Sprite:
+    """Draws a complex in red, and how much damage it has."""
+    face = row([single(unit("complex", size, RED)), single(lettering(words, 13 * size))], round(2 * size))
+    return _on_plate(face, GOLD, 3 * size, 1.4 * size, 2 * size)
 
 
 def tag(text: str, size: float) -> Sprite:

@@ -1,4 +1,4 @@
-"""Loads a drawing from its folder: outlines, regions and colours, with no owners, values or rules."""
+"""Loads a drawing from its folder: outlines and regions, with no owners, values or rules."""
 
 import json
 import tomllib
@@ -14,6 +14,7 @@ from pbem.resources import shipped
 
 FOLDER = shipped("templates") / "axis_allies" / "map"
 DEFAULT = "classic"
+LAKE = "lake"  # an outline of this name is water, and no space
 NO_SPACE = 0  # spaces are numbered from 1
 
 Point = tuple[float, float]
@@ -38,7 +39,6 @@ class Drawing:
     # Corners where four spaces meet.
     dots: list[Point]
     regions: dict[str, Box]
-    colours: list[PowerColours]
 
     def wrapped(self, x: float, near: float) -> float:
         """Returns `x`, moved by whole widths of the world to be closest to `near`."""
@@ -55,6 +55,9 @@ class Drawing:
 
 def read_toml(name: str) -> dict[str, Any]:
     return tomllib.loads((FOLDER / name).read_text(encoding="utf-8"))
+
+
+COLOURS = [PowerColours(**entry) for entry in read_toml("colours.toml")["colours"]]
 
 
 def find_drawing(name: str) -> Drawing | None:
@@ -97,5 +100,4 @@ def _load(name: str) -> Drawing:
         sea_lines=[_path(line) for line in data["sea_lines"]],
         dots=[(x, y) for x, y in data["dots"]],
         regions={region: tuple(box) for region, box in read_toml(f"{name}/regions.toml").items()},
-        colours=[PowerColours(**entry) for entry in read_toml(f"{name}/colours.toml")["colours"]],
     )

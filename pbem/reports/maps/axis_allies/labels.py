@@ -22,16 +22,25 @@ class SpaceLabel(NamedTuple):
     value: int | None  # None at sea
     owner: PowerColours | None
     capital: bool
+    city: str
     stacks: tuple[tuple[PowerColours, tuple[UnitCount, ...]], ...]
     battles: tuple[str, ...]
     marks: tuple[str, ...]
+    damage: int
 
     def pointing(self, words: str) -> "SpaceLabel":
         """Returns the label with a tag of those words in place of its units and marks, if it has any."""
-        return self._replace(stacks=(), marks=(words,)) if self.stacks or self.marks else self
+        return self._replace(stacks=(), marks=(words,), damage=0) if self.stacks or self.marks else self
 
     def headings(self, size: float) -> list[SpriteBox]:
-        """Returns the name and value in each shape that they can take, the widest first."""
+        """Returns the name, value and city in each shape that they can take, the widest first."""
+        if self.value is None and self.space[-1].isdigit():
+            # A zone is looked for by its number, so that is large and never parted from its "SZ".
+            return [single(lettering(self.space, 18 * size, SEA_INK), self.space)]
+        city = [single(counters.city(self.city, size), self.city)] if self.city else []
+        return [column([name, *city]) for name in self._names(size)]
+
+    def _names(self, size: float) -> list[SpriteBox]:
         text = self.space.upper() if self.capital else self.space
         pixels, colour = (13 * size, SEA_INK) if self.value is None else (14 * size, INK)
         lengths = (len(text), ceil(0.65 * len(text)), 1)
@@ -48,7 +57,9 @@ class SpaceLabel(NamedTuple):
 
     def bodies(self, size: float, widths: tuple[int, ...] = (3, 4, 2, 6)) -> Iterator[list[SpriteBox]]:
         """Yields the rows of counters and then of tags, for each of those numbers of counters to a row."""
-        tags = [single(counters.battle(result, size), result) for result in self.battles]
+        damage = f"{self.damage} damage"
+        tags = [single(counters.damage(damage, size), damage)] if self.damage else []
+        tags += [single(counters.battle(result, size), result) for result in self.battles]
         tags += [single(counters.tag(mark, size), mark) for mark in self.marks]
         longest = max((len(units) for _, units in self.stacks), default=1)
         for most in dict.fromkeys(min(longest, width) for width in widths):
@@ -66,7 +77,7 @@ class SpaceLabel(NamedTuple):
 
     def blocks(self, size: float) -> Iterator[SpriteBox]:
         """Yields each way to set the whole label as one column."""
-        headings = _headings(self._replace(stacks=(), battles=(), marks=()), size)
+        headings = _headings(self._replace(stacks=(), battles=(), marks=(), damage=0), size)
         return (column([heading, *rows]) for rows in self.bodies(size) for heading in headings)
 
 
@@ -86,9 +97,11 @@ def label(space: str, board: MapBoard, scene: Scene) -> SpaceLabel:
         board.values.get(space),
         board.colours[owner] if owner else None,
         space in board.capitals,
+        board.cities.get(space, ""),
         tuple(stacks),
         tuple(result for place, result in scene.battles if place == space),
         tuple(mark for place, mark in scene.marks if place == space),
+        scene.damage.get(space, 0),
     )
 
 

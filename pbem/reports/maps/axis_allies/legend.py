@@ -18,6 +18,7 @@ from pbem.reports.maps.sprites import Sprite, draw_text, lettering, plate, stamp
 
 # The key's word for a kind of move, where that differs.
 WORDS = {"combat": "attack", "noncombat": "move"}
+_HATCH = "#a09f9b"
 
 
 def caption(text: str, view: View) -> Image.Image:
@@ -93,6 +94,13 @@ def _line_signs(board: MapBoard, scene: Scene, shown: set[str], size: float) -> 
         yield f"{one} does not border {other}", sign
 
 
+def _hatched(side: int, size: float) -> Sprite:
+    sign = plate(side, side, 1, NEUTRAL)
+    for reach in range(0, 2 * side, round(6 * size)):
+        ImageDraw.Draw(sign).line([reach, 0, 0, reach], _HATCH)
+    return sign
+
+
 def key(board: MapBoard, scene: Scene, shown: set[str], units: list[UnitCount], view: View) -> Image.Image:
     """Draws the key. That of a close-up has only what the close-up needs."""
     size = 1.25 if view.whole else 1.6 * view.width / CLOSE_UP_WIDTH
@@ -107,12 +115,17 @@ def key(board: MapBoard, scene: Scene, shown: set[str], units: list[UnitCount], 
     for power, colours in board.colours.items():
         if view.whole or power in powers:
             add(power, plate(side, side, 1, colours.land), counters.flag(colours, size))
-    add("neutral", plate(side, side, 1, NEUTRAL))
+    if board.impassable:
+        add("impassable", _hatched(side, size))
+    else:
+        add("neutral", plate(side, side, 1, NEUTRAL))
     for kind in counters.in_order([*(each.kind for each in units), *(board.kinds if view.whole else ())]):
         add(counters.UNITS.get(kind, {}).get("name", kind), counters.unit(kind, size))
     for words, sign in _line_signs(board, scene, shown, size):
         add(words, sign)
     add("corner: no way across", plate(side, side, side / 2, ICE))
+    if shown.intersection(board.cities):
+        add("victory city", counters.city("name", size))
     if view.whole:
         anyone = next(iter(board.colours.values()), None)
         add("owner and value", counters.badge(anyone, 3, False, size))

@@ -23,7 +23,7 @@ GOLD = "#ffd92e"
 
 @dataclass(frozen=True)
 class PowerColours:
-    """One entry of a drawing's colours.toml."""
+    """One entry of colours.toml."""
 
     land: str
     counter: str
@@ -36,7 +36,7 @@ def assign_colours(powers: Sequence[str], choices: Sequence[PowerColours]) -> di
     """Gives known powers their usual colours and the rest what is free. If too few are free, some share."""
     chosen: dict[str, PowerColours] = {}
     for choice in choices:
-        if power := next((name for name in choice.usual if name in powers), None):
+        if power := next((name for name in choice.usual if name in powers and name not in chosen), None):
             chosen[power] = choice
     free = [choice for choice in choices if choice not in chosen.values()] + list(choices)
     for n, power in enumerate(name for name in powers if name not in chosen):

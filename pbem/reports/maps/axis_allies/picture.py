@@ -56,7 +56,7 @@ def draw(board: MapBoard, scene: Scene, view: View) -> DrawnMap:
     bare = world_background(view) if view.whole else draw_background(view)
     paints = {space: NEUTRAL if space in drawing.land else SEA for space in drawing.numbers}
     paints |= {space: board.colours[power].land for space, power in scene.owners.items()}
-    canvas = bare.painted(paints, view)
+    canvas = bare.painted(paints, board.impassable.difference(scene.owners), view)
     free = FreeSpace(bare.cells.copy())
     if view.whole:
         legend.name_edges(canvas, free, bare.spaces, drawing)
