@@ -22,12 +22,19 @@ from pbem.games.axis_allies.combat.battle import (
     STAGES,
     Stage,
 )
-from pbem.games.axis_allies.combat.battle_orders import ASK_DEFENDERS, USUAL_LOSSES
+from pbem.games.axis_allies.combat.battle_orders import ASK_DEFENDERS, BOMBARDING, USUAL_LOSSES
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Departure, FirePhase, FirePlan, Volley
 from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, UNDECIDED
 from pbem.games.axis_allies.combat.raids import COMPLEX_HIT
-from pbem.games.axis_allies.combat.retreats import AIRCRAFT_AT_RISK, ODDS_ARE_BELOW, RETREAT, WITHDRAW
+from pbem.games.axis_allies.combat.retreats import (
+    AIRCRAFT_AT_RISK,
+    FREE_TO_LEAVE,
+    ODDS_ARE_BELOW,
+    RETREAT,
+    RETREATS_UNBIDDEN,
+    WITHDRAW,
+)
 from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.economy.capture import CAPITAL_LOOT, CAPITAL_TAKEN, CAPTURE, NEW_OWNER, OVERRUN
 from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, REPAIR_COST
@@ -76,7 +83,7 @@ from pbem.games.axis_allies.setup import (
 )
 from pbem.games.axis_allies.turn.added_orders import DECISION_DUE, DECISIONS, PREGAME, Pregame
 from pbem.games.axis_allies.turn.decisions import CHOICES, NOTES
-from pbem.games.axis_allies.turn.pending import BATTLES_OVER, PREVIEW
+from pbem.games.axis_allies.turn.pending import BATTLES_OVER, PRECEDENCE, PREVIEW
 from pbem.games.axis_allies.turn.phases import PHASES, SITS_OUT, TURN_END, UNPLACED, Phase, moved, with_check
 from pbem.games.protocol import Choice, Data, Decision
 from pbem.record.dice.source import Purpose

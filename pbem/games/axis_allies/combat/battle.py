@@ -195,7 +195,12 @@ def _leaving(play: Play, battle: Battle) -> bool:
 
 
 def _retreat(play: Play, battle: Battle) -> None:
-    if _leaving(play, battle):
+    if not _leaving(play, battle):
+        return
+    leaving = retreats.free_to_leave(play, battle.space)
+    if len(leaving) < len(play.attackers(battle.space)):
+        retreats.retreat_in_part(play, battle, leaving)
+    else:
         _break_off(play, battle)
 
 

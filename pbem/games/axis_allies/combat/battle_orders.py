@@ -22,6 +22,9 @@ USUAL_LOSSES: Value[tuple[str, ...], [Rulebook, Side, bool]] = Value()
 ASK_DEFENDERS: Value[bool, [Position, str]] = Value()
 """Says whether a battle may wait for this power's answer."""
 
+BOMBARDING: Value[list[Unit], [Position, str]] = Value()
+"""Gives the ships that fire on a territory, of those that are able and willing, as troops are to land."""
+
 C = TypeVar("C", bound=forms.Clause)
 
 
@@ -192,7 +195,9 @@ def named_ships(clauses: Iterable[forms.Bombard], able: list[Unit], zones: Conta
         here = clause.origin in zones
         meant = [ship for ship in able if clause.origin in ("", ship.space if here else ship.start)]
         for group in clause.force:
-            fit = [ship for ship in meant if ship.kind == group.kind and ship not in chosen]
+            fit = [
+                ship for ship in meant if group.kind in (ship.kind, forms.EVERYTHING) and ship not in chosen
+            ]
             chosen += fit if group.count == forms.ALL else fit[: group.count]
     return chosen
 
@@ -202,11 +207,11 @@ def supporting(play: Play, territory: str, zones: Iterable[str]) -> list[Unit]:
     zones = set(zones)
     able = able_to_support(play, zones)
     if clauses := attack_clauses(play, territory, forms.Bombard):
-        return named_ships(clauses, able, zones)
+        return play.book.value(BOMBARDING, named_ships(clauses, able, zones), play, territory)
     for other in play.turn.fronts:
         if other != territory and other in play.book.land:
             theirs = {unit.space for unit in landing_at(play, other)}
             shared = [ship for ship in able if ship.space in theirs]
             promised = named_ships(attack_clauses(play, other, forms.Bombard), shared, theirs)
             able = [ship for ship in able if ship not in promised]
-    return able
+    return play.book.value(BOMBARDING, able, play, territory)

@@ -80,8 +80,9 @@ def _ships_to_fire(play: Play, space: str, clause: forms.Bombard, firing: list[U
     ships = named_ships([clause], able, zones)
     if len(ships) < sum(max(group.count, 1) for group in clause.force):
         few = f"Only {len(ships)}" if ships else "None"
+        kinds = [play.book.label(kind) for kind in play.book.kinds if play.kind(kind).support]
         reason = (
-            f"{few} of those ships can fire on {space}. A battleship must reach the zone "
+            f"{few} of those ships can fire on {space}. A {listed(kinds, 'or') or 'ship'} must reach the zone "
             "that the troops land from, with no sea battle there, and supports one landing."
         )
         fix = "Name fewer, or leave this clause out."
@@ -91,13 +92,18 @@ def _ships_to_fire(play: Play, space: str, clause: forms.Bombard, firing: list[U
 
 def _check_retreat(play: Play, space: str, to: str) -> None:
     play.book.enforce(retreats.RETREAT, play, space)
-    attackers = play.attackers(space)
+    attackers = retreats.free_to_leave(play, space)
     if not attackers:
         raise illegal(
             "no-retreat", "A raid has no rounds to retreat from.", "Leave this clause out.", "SE-13.1"
         )
     if retreats.on_surface(play, attackers):
         _check_way(play, space, to, "SE-11.2")
+    elif to and retreats.is_a_landing(play, space) and retreats.on_surface(play, play.attackers(space)):
+        reason = (
+            f"Only aircraft may leave the landing in {space}. The land units fight on, however they came."
+        )
+        raise illegal("no-retreat", reason, "Write retreat without a space, for the aircraft.", "SE-12.6")
     elif to and to not in _ways(play, space) and not any(to in unit.path[:-1] for unit in attackers):
         reason = f"None of your aircraft came from {to}. They break off, and land under Noncombat:."
         raise illegal("bad-retreat", reason, "Write retreat without a space.", "SE-11.3")

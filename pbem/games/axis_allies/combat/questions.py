@@ -1,5 +1,6 @@
 """Defenders are asked only where they have a real choice, and a question offers answers ready to send."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -100,9 +101,14 @@ def defender_choices(position: Position, space: str) -> Iterator[Choice]:
 def attacker_choices(position: Position, battle: Battle) -> Iterator[Choice]:
     space = battle.space
     attackers = position.attackers(space)
-    ways = retreats.ways_back(position, battle) if retreats.on_surface(position, attackers) else [""]
     if retreats.may_retreat(position, battle):
-        yield from (Choice(str(forms.Retreat(way)), "break off the attack") for way in ways)
+        leaving = retreats.free_to_leave(position, space)
+        ways = retreats.ways_back(position, battle) if retreats.on_surface(position, leaving) else [""]
+        meaning = "break off the attack"
+        if len(leaving) < len(attackers):
+            force = position.book.describe(Counter(unit.kind for unit in leaving))
+            meaning = f"take out {force}; the rest must fight on"
+        yield from (Choice(str(forms.Retreat(way)), meaning) for way in ways)
     if subs := retreats.submarines(position, attackers):
         ways = retreats.ways_back(position, battle, subs)
         yield from (Choice(str(forms.Subs(True, way)), "the rest fight on") for way in ways)

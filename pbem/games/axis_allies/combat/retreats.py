@@ -13,9 +13,14 @@ from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Value, Veto
 from pbem.games.axis_allies.model.state import Battle, Side
 from pbem.games.axis_allies.model.units import Unit, tally
+from pbem.games.axis_allies.movement.declaration import landing_at
 
 RETREAT: Veto[[Position, str]] = Veto()
 """Forbids the attackers to retreat from a space, in its battle or before it."""
+FREE_TO_LEAVE: Value[list[Unit], [Position, str]] = Value()
+"""Gives the attackers in a space that a retreat takes out of the battle. The others fight on."""
+RETREATS_UNBIDDEN: Value[bool, [Position, str]] = Value()
+"""Says whether attackers that have no order about it retreat from a space now."""
 ODDS_ARE_BELOW: Value[bool, [Play, Battle, int]] = Value()
 """Says whether the attack's chance is now below that percentage."""
 AIRCRAFT_AT_RISK: Value[bool, [Position, str]] = Value()
@@ -30,6 +35,21 @@ def on_surface(position: Position, units: Sequence[Unit]) -> list[Unit]:
 
 def submarines(position: Position, units: Sequence[Unit]) -> list[Unit]:
     return [unit for unit in units if position.stats(unit).withdraws]
+
+
+def free_to_leave(position: Position, space: str) -> list[Unit]:
+    return position.book.value(FREE_TO_LEAVE, position.attackers(space), position, space)
+
+
+def is_a_landing(position: Position, space: str) -> bool:
+    """Says whether troops have come ashore in the battle for a space, or are sure to."""
+    battle = position.turn.battle
+    if battle is not None and battle.space == space and battle.amphibious:
+        return True
+    cargo = landing_at(position, space)
+    # After a sea battle the cargo may never land, which leaves the others free to go (SE-12.7).
+    in_doubt = all(position.is_hostile(unit.space) for unit in cargo) and position.attackers(space)
+    return bool(cargo) and not in_doubt
 
 
 def approaches(position: Position, space: str) -> tuple[str, ...]:
@@ -57,7 +77,7 @@ def open_to_all(position: Position, space: str, ways: list[str], leaving: Sequen
 def may_retreat(position: Position, battle: Battle) -> bool:
     if position.book.veto(RETREAT, position, battle.space):
         return False
-    only_aircraft = not on_surface(position, position.attackers(battle.space))
+    only_aircraft = not on_surface(position, free_to_leave(position, battle.space))
     return only_aircraft or bool(ways_back(position, battle))
 
 
@@ -139,8 +159,10 @@ def wants_to_retreat(play: Play, battle: Battle, plan: FirePlan) -> bool:
     asking = battle_orders.attacker_asks(play, space)
     if stance == "save air at all costs":
         return play.book.value(AIRCRAFT_AT_RISK, _aircraft_at_risk(play, battle, plan), play, space)
-    usual = not stance and not orders and not asking and space in play.book.land
-    return (usual or stance == "save air") and not on_surface(play, attackers)
+    only_aircraft = not on_surface(play, attackers)
+    if stance or orders or asking:
+        return stance == "save air" and only_aircraft
+    return play.book.value(RETREATS_UNBIDDEN, space in play.book.land and only_aircraft, play, space)
 
 
 def _is_due(play: Play, battle: Battle, order: forms.Retreat) -> bool:
@@ -171,12 +193,33 @@ def _aircraft_at_risk(position: Position, battle: Battle, plan: FirePlan) -> boo
 def retreat(play: Play, battle: Battle) -> None:
     """Moves the attackers back. Aircraft stay, and fly on from there in noncombat movement (SE-11.3)."""
     leaving = on_surface(play, play.attackers(battle.space))
+    way = _way_back(play, battle) if leaving else ""
+    play.report("retreated", space=battle.space, to=way, units=tally(play.attackers(battle.space)))
+    _fall_back(play, leaving, way)
+
+
+def retreat_in_part(play: Play, battle: Battle, leaving: Sequence[Unit]) -> None:
+    """Takes some attackers out of a battle that the others fight on."""
+    space, troops, aircraft = battle.space, on_surface(play, leaving), play.only("air", leaving)
+    # The battle may yet pause, and its step must then be checked without the orders that are still secret.
+    shown = forms.Retreat | forms.Stance | forms.Lose
+    orders = battle_orders.attack_orders(play, space)
+    play.used += [given.order for given in orders if isinstance(given.clause, shown)]
+    if troops:
+        way = _way_back(play, battle)
+        play.report("withdrew", space=space, to=way, units=tally(troops))
+        _fall_back(play, troops, way)
+    if aircraft:
+        play.report("withdrew", space=space, to="", units=tally(aircraft))
+    for unit in aircraft:
+        play.state.change(unit, broke_off=True)
+
+
+def _way_back(play: Play, battle: Battle) -> str:
     orders = battle_orders.attack_clauses(play, battle.space, forms.Retreat)
     orders.sort(key=lambda order: not _is_due(play, battle, order))
     ways = ways_back(play, battle)
-    way = next((order.to for order in orders if order.to in ways), ways[0]) if leaving else ""
-    play.report("retreated", space=battle.space, to=way, units=tally(play.attackers(battle.space)))
-    _fall_back(play, leaving, way)
+    return next((order.to for order in orders if order.to in ways), ways[0])
 
 
 def _fall_back(play: Play, units: Sequence[Unit], way: str) -> None:

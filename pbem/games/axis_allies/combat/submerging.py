@@ -30,9 +30,9 @@ def submerge(play: Play, battle: Battle, side: Side, rounds_fought: int) -> None
     if not subs or _is_hunted(play, enemy):
         return
     order = _order(play, battle, side)
-    if order and not isinstance(order, forms.Submerge):
+    if order and not order.withdraw:
         return
-    if order and side not in battle.split:
+    if isinstance(order, forms.Submerge) and side not in battle.split:
         if rounds_fought < order.rounds_first:
             return
         subs = subs[: order.count or None]

@@ -61,12 +61,12 @@ def _ships_to_sail(play: Play, space: str, clause: forms.Bombard, firing: list[U
     starts = {ship.start for unit in cargo for ship in play.mine(unit.space) if ship.id == unit.aboard}
     escorts: list[_Escort] = []
     for group in clause.force:
-        missing = max(group.count, 1) - sum(ship.kind == group.kind for ship in there)
+        missing = max(group.count, 1) - sum(group.kind in (ship.kind, forms.EVERYTHING) for ship in there)
         if missing > 0:
             able = [
                 _Escort(ship, route)
                 for ship in able_to_support(play, [clause.origin] if clause.origin else play.state.stacks)
-                if ship.kind == group.kind and _is_idle(ship) and ship not in firing
+                if group.kind in (ship.kind, forms.EVERYTHING) and _is_idle(ship) and ship not in firing
                 if (route := _way_to(play, ship, calm))
             ]
             chosen = _those_meant(able, starts, group, missing)
@@ -93,8 +93,10 @@ def _those_meant(able: list[_Escort], starts: set[str], group: forms.Group, miss
         wanted, zones = missing - len(chosen), sorted({escort.ship.space for escort in tier})
         # "All" is also what a clause with no count says, so it must not sail a fleet.
         if 0 < wanted < len(tier) and (len(zones) > 1 or group.count == forms.ALL):
-            reason = f"More than one {group.kind} could sail from {listed(zones, 'or')} to bombard."
-            example = forms.Bombard((forms.Group(group.kind, wanted),), zones[0])
+            what = "ship" if group.kind == forms.EVERYTHING else group.kind
+            reason = f"More than one {what} could sail from {listed(zones, 'or')} to bombard."
+            first = min(tier, key=lambda escort: escort.ship.space).ship
+            example = forms.Bombard((forms.Group(first.kind, wanted),), first.space)
             raise ambiguous("which-unit", reason, f"Say how many, and from where: {example}")
         chosen += tier[:wanted]
     return chosen

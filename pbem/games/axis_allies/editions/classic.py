@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from pbem.games.axis_allies.combat.raids import COMPLEX_HIT
-from pbem.games.axis_allies.combat.retreats import RETREAT
+from pbem.games.axis_allies.combat.retreats import RETREAT, is_a_landing
 from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.economy.placement import PLACE_IN, PLACEMENT_LIMIT
 from pbem.games.axis_allies.economy.research import (
@@ -21,7 +21,7 @@ from pbem.games.axis_allies.model.rule import Reaction, Rule, Value
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Stats, Technology, Unit, adding
-from pbem.games.axis_allies.movement.declaration import MOVE_FAULTS, landing_at
+from pbem.games.axis_allies.movement.declaration import MOVE_FAULTS
 from pbem.games.axis_allies.movement.landing import DIVERT
 from pbem.games.axis_allies.setup import SPACE_FAULTS, PositionError
 from pbem.games.axis_allies.turn.phases import UNPLACED
@@ -193,12 +193,7 @@ def forfeit(play: Play, anyway: bool) -> None:
 
 @no_retreat_from_landings.on(RETREAT)
 def troops_land(position: Position, space: str) -> Problem | None:
-    battle = position.turn.battle
-    landed = battle is not None and battle.space == space and battle.amphibious
-    cargo = landing_at(position, space)
-    # After a sea battle the cargo may never land, which leaves the others free to go (SE-12.7).
-    in_doubt = all(position.is_hostile(unit.space) for unit in cargo) and position.attackers(space)
-    if not landed and (not cargo or in_doubt):
+    if not is_a_landing(position, space):
         return None
     reason = f"Nobody may retreat from {space}, aircraft included: troops land there from the sea."
     return Problem("no-retreat", reason, "Leave this clause out.", "SE-12.6")

@@ -85,11 +85,16 @@ class Position:
     def is_cargo(self, unit: Unit) -> bool:
         return unit.aboard is not None and self.stats(unit).domain == "land" and unit.space in self.book.sea
 
+    def has_landed(self, unit: Unit) -> bool:
+        """Says whether a land unit came into its territory from the sea in this turn."""
+        from_sea = len(unit.path) > 1 and unit.path[-2] in self.book.sea and unit.space in self.book.land
+        return from_sea and self.stats(unit).domain == "land"
+
     def attackers(self, space: str) -> list[Unit]:
         return [
             unit
             for unit in self.mine(space)
-            if self.stats(unit).fights and not (self.is_cargo(unit) or unit.apart or unit.submerged)
+            if self.stats(unit).fights and not (self.is_cargo(unit) or unit.apart or unit.has_left)
         ]
 
     def defends(self, unit: Unit) -> bool:

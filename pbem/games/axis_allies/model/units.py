@@ -81,12 +81,18 @@ class Unit(NamedTuple):
     detected: bool = False  # it has lost its first strike in this turn's battle
     aimed: bool = False  # it has had this turn's shot at aircraft
     submerged: bool = False  # it has left this turn's battle, and makes no zone hostile
+    broke_off: bool = False  # an aircraft that has left a battle which others fought on
     bombed: int = 0  # a complex's points of damage, which outlast the turn
 
     @property
     def apart(self) -> bool:
         """Says whether it is on a strike of its own, and so in no battle."""
         return self.mission not in ("", "landing")
+
+    @property
+    def has_left(self) -> bool:
+        """Says whether it is out of this turn's battle, though still in its space."""
+        return self.submerged or self.broke_off
 
     @property
     def start(self) -> str:

@@ -144,12 +144,19 @@ def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -
 
 def _bombard(phrase: Phrase) -> forms.Bombard:
     phrase.skip("with")
-    force = phrase.force(forms.ALL) if phrase.at_group() else gunships(phrase.book)
+    force = phrase.force(forms.ALL) if phrase.at_group() else _all_that_can_fire(phrase.book)
     return forms.Bombard(force, phrase.place_after("from", "in", at_sea=True))
 
 
+def _all_that_can_fire(book: Rulebook) -> forms.Force:
+    kinds = [kind for kind in book.kinds if book.stats(kind, tuple(book.technologies)).support]
+    return (Group(EVERYTHING, forms.ALL),) if len(kinds) > 1 else gunships(book)
+
+
 def gunships(book: Rulebook) -> forms.Force:
-    return tuple(Group(kind, forms.ALL) for kind, stats in book.kinds.items() if stats.support)[:1]
+    """Returns all the ships of the kind that bombards best."""
+    best_first = sorted(book.kinds.items(), key=lambda each: -each[1].support)
+    return tuple(Group(kind, forms.ALL) for kind, stats in best_first if stats.support)[:1]
 
 
 def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:

@@ -9,7 +9,7 @@ from pbem.games.axis_allies.economy.capture import OVERRUN, capture
 from pbem.games.axis_allies.economy.research import suppose_breakthroughs
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import FOR_NOW, Play
-from pbem.games.axis_allies.model.rule import Reaction
+from pbem.games.axis_allies.model.rule import Reaction, Value
 from pbem.games.axis_allies.model.state import Battle, PendingAction
 from pbem.games.axis_allies.movement.declaration import landing_at
 from pbem.games.axis_allies.movement.landing import land_stranded, note_decks_owed
@@ -17,6 +17,8 @@ from pbem.games.axis_allies.turn.lapsing_answers import drop_answers
 
 BATTLES_OVER: Reaction[[Play]] = Reaction()
 """Runs when the last action on the agenda has been settled."""
+PRECEDENCE: Value[int, [Play, PendingAction]] = Value()
+"""Gives the class of a raid or battle, from 0. A lower class comes first, whatever the attacker asks."""
 PREVIEW: Reaction[[Play, PendingAction, bool]] = Reaction()
 """Runs when a dry run comes to an action, for a rule to give the position its best case with no dice.
 
@@ -120,10 +122,11 @@ def _next(play: Play) -> PendingAction:
     # Research and a rule's own strikes come before all the battles.
     early = dict.fromkeys(play.book.resolvers, -1) | {"overflight": -3, "passing": -2}
 
-    def urgency(action: PendingAction) -> int:
+    def urgency(action: PendingAction) -> tuple[int, int]:
         if action.kind in early:
-            return early[action.kind]
-        return named.index(action.space) if action.space in named else len(named)
+            return early[action.kind], 0
+        asked = named.index(action.space) if action.space in named else len(named)
+        return play.book.value(PRECEDENCE, 0, play, action), asked
 
     waiting = sorted(play.turn.agenda, key=urgency)
     first = waiting[0]
