@@ -73,6 +73,7 @@ from pbem.games.axis_allies.movement.transports import MAY_UNLOAD
 from pbem.games.axis_allies.odds.matchup import DEPARTURES
 from pbem.games.axis_allies.parser.context import SEQUENCE, Context
 from pbem.games.axis_allies.parser.phrase import Phrase
+from pbem.games.axis_allies.parser.research_aims import AIMS
 from pbem.games.axis_allies.setup import (
     DEPLOY,
     SETUP,

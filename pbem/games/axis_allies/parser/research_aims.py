@@ -1,9 +1,12 @@
 """Reads research that is aimed at something, as in "Research: 2 dice for heavy bombers"."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Protocol, TypeVar
 
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.model.rule import Value
+from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.purchases import read_purchase, read_research
@@ -13,15 +16,22 @@ from pbem.text.names import Names
 from pbem.text.problems import ambiguous
 from pbem.text.words import listed
 
+AIMS: Value[Names | None, [Rulebook]] = Value()
+"""Gives the names of what research can be aimed at, in a game where the player chooses."""
+
+_Term = TypeVar("_Term", bound="_HasText")
 _BETWEEN = (",", "and", ";")
 _OF_A_ROLL = ("research", "dice", "on", "x", "cost", "ipc", ",", ".", "!", ":", "-", "(", ")", "=", "/")
-_LINKS = ("buy", "to", "in", ">", "with")  # as in "buy 2 dice towards jets"
+_LINKS = ("buy", "to", "in", ">", "with", "and")  # as in "buy 2 dice towards jets"
 
 
-def read_aimed_research(
-    context: Context, phrase: Phrase, aims: Names, words_for_dice: Collection[str] = ()
-) -> bool:
-    """Reads a sentence with dice and one of the `aims`, or with one of the other `words_for_dice`."""
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+def read_aimed_research(context: Context, phrase: Phrase, words_for_dice: Collection[str] = ()) -> bool:
+    """Reads a sentence with dice and an aim, or with one of the other `words_for_dice`."""
     terms = [it._replace(kind="word", word="dice") if it.text in words_for_dice else it for it in phrase.rest]
     has_dice = any(term.word in ("research", "dice") for term in terms)
     if not (has_dice or context.section == "research") or any(term.kind == "place" for term in terms):
@@ -29,7 +39,7 @@ def read_aimed_research(
     purchases: list[Token] = []
     if context.section == "buy":
         terms, purchases = _apart_from_units(terms)
-    named, rest = _without_aims(terms, aims)
+    named, rest = without_aims(context.book, terms)
     is_ours = named or any(term.text in words_for_dice for term in rest)
     if not is_ours or not any(term.kind == "number" for term in rest) or any(term.units for term in rest):
         return False
@@ -58,16 +68,18 @@ def _apart_from_units(terms: list[Token]) -> tuple[list[Token], list[Token]]:
     return research, [term for item in items if not is_research(item) for term in item]
 
 
-def _without_aims(terms: list[Token], aims: Names) -> tuple[list[str], list[Token]]:
+def without_aims(book: Rulebook, terms: Sequence[_Term]) -> tuple[list[str], list[_Term]]:
     """Returns the aims that are named, and the other tokens. A name may take up several tokens."""
     named: list[str] = []
-    rest: list[Token] = []
-    at = 0
+    rest: list[_Term] = []
+    aims, at = book.value(AIMS, None, book), 0
+    if not aims:
+        return [], list(terms)
     while at < len(terms):
         texts = (" ".join(term.text for term in terms[at:end]) for end in range(at + 1, at + 5))
         meanings = [aims.meanings(text) for text in texts][: len(terms) - at]
         length = max((n for n, meant in enumerate(meanings, 1) if meant), default=0)
-        if length and terms[at].text[0].isalnum():
+        if length and terms[at].text[:1].isalnum():
             named += meanings[length - 1]
             at += length
         else:

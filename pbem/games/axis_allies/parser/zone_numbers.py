@@ -17,6 +17,8 @@ def zone_number(book: Rulebook, words: Sequence[str], at: int) -> tuple[int, int
     if not book.numbered_zones:
         return None
     if words[at].isdecimal():
+        if _is_where_a_fleet_starts(book, words, at):
+            return at + 1, int(words[at][:10])
         end, is_zone = _AFTER.exact(words, at + 1)
         # In "transports x2 SZ 5" the first figure is a count.
         is_a_count = _word(words, end).isdecimal() and at > 0 and words[at - 1] not in _LEADS_TO_A_PLACE
@@ -27,6 +29,12 @@ def zone_number(book: Rulebook, words: Sequence[str], at: int) -> tuple[int, int
     if not is_zone or is_by_sea or not _word(words, end).isdecimal():
         return None
     return end + 1, int(words[end][:10])
+
+
+def _is_where_a_fleet_starts(book: Rulebook, words: Sequence[str], at: int) -> bool:
+    """Says whether a figure stands as in "the sub from 8", where it can be nothing but a zone."""
+    kinds = book.kind_names.spelt(words[at - 2]) if at > 1 and words[at - 1] in ("from", "in") else ()
+    return any(book.kinds[kind].domain != "land" for kind in kinds) and is_bare_number(words, at)
 
 
 def is_bare_number(words: Sequence[str], at: int) -> bool:

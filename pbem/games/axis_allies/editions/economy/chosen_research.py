@@ -15,10 +15,11 @@ from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Stats, Technology
 from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
-from pbem.games.axis_allies.parser.research_aims import read_aimed_research
+from pbem.games.axis_allies.parser.research_aims import AIMS, read_aimed_research
 from pbem.games.axis_allies.turn.decisions import CHOICES
 from pbem.games.protocol import Choice, Data
 from pbem.record.dice.source import Purpose
+from pbem.text.names import Names
 from pbem.text.problems import Problem, ProblemKind
 from pbem.text.words import listed
 
@@ -37,7 +38,12 @@ def add_the_six(kinds: Mapping[str, Stats]) -> Iterable[Technology]:
 
 @rule.reads("Research: 1 die for jets")
 def read(context: Context, phrase: Phrase) -> bool:
-    return read_aimed_research(context, phrase, context.book.technology_names)
+    return read_aimed_research(context, phrase)
+
+
+@rule.on(AIMS)
+def any_technology(aims: Names | None, book: Rulebook) -> Names:
+    return book.technology_names
 
 
 def _lacking(position: Position) -> list[str]:

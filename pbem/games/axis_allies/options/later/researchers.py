@@ -19,7 +19,7 @@ from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
-from pbem.games.axis_allies.parser.research_aims import read_aimed_research
+from pbem.games.axis_allies.parser.research_aims import AIMS, read_aimed_research
 from pbem.games.axis_allies.turn.decisions import CHOICES, NOTES
 from pbem.games.axis_allies.turn.phases import PHASES, Phase
 from pbem.games.protocol import Choice, Data
@@ -51,7 +51,12 @@ _WORDS_FOR_DICE = ("researcher", "researchers", "token", "tokens", "scientist", 
 
 @rule.reads("Research: 1 die for chart 2")
 def read(context: Context, phrase: Phrase) -> bool:
-    return read_aimed_research(context, phrase, _CHARTS, _WORDS_FOR_DICE)
+    return read_aimed_research(context, phrase, _WORDS_FOR_DICE)
+
+
+@rule.on(AIMS)
+def either_chart(aims: Names | None, book: Rulebook) -> Names:
+    return _CHARTS
 
 
 def _open_charts(position: Position) -> list[str]:

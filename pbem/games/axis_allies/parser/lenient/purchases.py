@@ -17,11 +17,22 @@ from pbem.games.axis_allies.parser.lenient.words import (
     is_prose,
     with_neighbours,
 )
+from pbem.games.axis_allies.parser.research_aims import AIMS, without_aims
 
 
-def read_research(draft: Draft, words: Sequence[Word]) -> bool:
+def read_aimed_research(draft: Draft, words: Sequence[Word]) -> bool:
+    """Reads research for a technology or chart, whose name may have that of a unit in it."""
+    cues = cues_of(words)
+    if not cues & {"research", "dice"} or cues & {"not", "if", "later"}:
+        return False
+    aims, rest = without_aims(draft.position.book, words)
+    return len(aims) == 1 and not has_kinds(rest) and read_research(draft, rest, aims[0])
+
+
+def read_research(draft: Draft, words: Sequence[Word], aim: str = "") -> bool:
     """Reads a number of dice, or else of IPCs to spend on them, and tells whether there is one."""
-    if any(wording.example.startswith("Research") for wording in draft.position.book.wordings):
+    book = draft.position.book
+    if not book.has_rule_on(AIMS) and any(each.example.startswith("Research") for each in book.wordings):
         return False  # an option has dice of another sort, and only its own reader can tell which are meant
     counts = [(word.number, after.cue) for _, word, after in with_neighbours(words) if word.number]
     opens_the_turn = any(cue == "dice" for _, cue in counts) and not (draft.moves or is_prose(words))
@@ -31,7 +42,7 @@ def read_research(draft: Draft, words: Sequence[Word]) -> bool:
     for entry in draft.turn:
         if isinstance(entry.form, forms.Research):
             draft.entries.remove(entry)
-    draft.say(forms.Research(_dice(counts, draft.position.book.scenario.research_cost)))
+    draft.say(forms.Research(_dice(counts, book.scenario.research_cost), aim))
     return True
 
 

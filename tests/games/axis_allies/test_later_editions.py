@@ -1,0 +1,94 @@
+"""Games of the later editions are founded, seated and set up as a GM would do it."""
+
+import pytest
+
+from pbem.audit.verify import verify
+from pbem.games import registry
+from pbem.games.protocol import BadSetup
+from pbem.scenario_loader import load_scenario
+from tests.support.club import GM, words_of
+
+ALLIES, AXIS, OTHER = "allies@example.org", "axis@example.org", "other@example.org"
+SIX = dict.fromkeys(("Germany", "Japan", "Italy"), AXIS) | dict.fromkeys(("USSR", "UK", "USA"), ALLIES)
+FIVE = {power: address for power, address in SIX.items() if power != "Italy"}
+
+
+def holders(club):
+    return words_of(club.reply(GM, "Players")[GM])
+
+
+def options_of(scenario, *options):
+    game = registry.create(load_scenario(scenario), registry.read_options(options), [])
+    return {game.book.as_chosen(rule) for rule in game.book.options}
+
+
+def test_china_goes_to_the_player_of_the_usa(club):
+    welcome = words_of(club.new(players=SIX | {"USA": OTHER}, scenario="anniversary-1941")[OTHER])
+    assert "USA and China" in welcome
+
+
+def test_china_can_have_a_player_of_its_own(club):
+    letters = club.new(players=SIX | {"China": OTHER}, scenario="anniversary-1941")
+    assert "USSR, UK and USA" in words_of(letters[ALLIES])
+    assert "You play China" in words_of(letters[OTHER])
+
+
+@pytest.mark.parametrize(("china", "bots"), [({}, {"USA", "China"}), ({"China": OTHER}, {"USA"})])
+def test_china_changes_hands_with_the_usa_if_they_had_one_player(club, china, bots):
+    club.new(players=SIX | china, scenario="anniversary-1941")
+    club.reply(GM, "Replace USA with the bot")
+    players = holders(club)
+    assert {seat for seat in (*SIX, "China") if f"{seat}: the bot" in players} == bots, players
+
+
+@pytest.mark.parametrize(
+    ("scenario", "usual"),
+    [
+        ("revised", {"no-research", "victory-cities=9", "raid-cap-per-turn", "free-aa-losses", "low-luck"}),
+        ("anniversary-1941", {"national-objectives", "victory-cities=13"}),
+    ],
+)
+def test_tournament_gives_the_usual_set(scenario, usual):
+    assert options_of(scenario, "tournament") == {"tournament", "bids", "bid-limits", *usual}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "option", "cause"),
+    [
+        ("1942-second-edition", "tournament", "is for anniversary or revised"),
+        ("anniversary-1941", "lhtr", "is for revised"),
+        ("classic", "researchers", "is for anniversary"),
+        ("revised", "destroyers", "is for classic"),
+        ("revised", "bids=both", "either on, off, axis or allies"),
+        ("revised", "victory-cities=6", "from 7 to 12"),
+        ("revised", "victory-cities=13", "from 7 to 12"),
+        ("anniversary-1941", "victory-cities", "from 13 to 18"),
+    ],
+)
+def test_an_option_that_does_not_fit_is_refused_with_the_cause(club, scenario, option, cause):
+    with pytest.raises(BadSetup, match=cause):
+        club.new(players=SIX if "anniversary" in scenario else FIVE, scenario=scenario, options=[option])
+
+
+def test_a_bid_in_anniversary_can_change_the_sides_china_included(club):
+    club.new(players=SIX, scenario="anniversary-1941", options=["tournament"])
+    club.reply(ALLIES, "Bid 9")
+    prompt = words_of(club.reply(AXIS, "Bid 6")[AXIS])
+    assert "The Allies have 6 IPCs to spend" in prompt
+    club.reply(AXIS, "Place bid: 1 infantry in Yunnan, 1 infantry in Egypt")
+    club.reply(ALLIES, "End turn")
+    assert club.show()["units"]["Yunnan"]["China"]["infantry"] == 2
+    assert club.show()["turn"] == "USSR"
+    assert verify(club.export()).passed
+
+
+def test_rules_and_reports_name_the_cities_and_say_how_to_research(club):
+    club.new(players=FIVE, scenario="revised")
+    rules = words_of(club.reply(ALLIES, "Rules")[ALLIES])
+    assert "holding 9 of the 12 victory cities" in rules
+    assert "Leningrad (Karelia)" in rules
+    assert "jets 1; rockets 2" in rules
+    report = words_of(club.reply(ALLIES, "Research: 1 die for rockets\nEnd turn")[AXIS])
+    assert "research for Rockets, needing a 2" in report
+    assert "holding 6 of the 9 cities needed: Berlin" in report
+    assert verify(club.export()).passed
