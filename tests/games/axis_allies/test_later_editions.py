@@ -33,12 +33,12 @@ def test_china_can_have_a_player_of_its_own(club):
     assert "You play China" in words_of(letters[OTHER])
 
 
-@pytest.mark.parametrize(("china", "bots"), [({}, {"USA", "China"}), ({"China": OTHER}, {"USA"})])
+@pytest.mark.parametrize(("china", "bots"), [({}, "USA and China"), ({"China": OTHER}, "USA")])
 def test_china_changes_hands_with_the_usa_if_they_had_one_player(club, china, bots):
     club.new(players=SIX | china, scenario="anniversary-1941")
-    club.reply(GM, "Replace USA with the bot")
+    club.confirm(GM, "Replace USA with the bot")
     players = holders(club)
-    assert {seat for seat in (*SIX, "China") if f"{seat}: the bot" in players} == bots, players
+    assert f"bot: {bots} -" in players, players
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,12 @@ from pbem.games.axis_allies.parser.lenient.mentions import Mentions, Units
 from pbem.games.axis_allies.parser.lenient.moves import read_moves
 from pbem.games.axis_allies.parser.lenient.placements import is_a_placement, read_placement
 from pbem.games.axis_allies.parser.lenient.plans import read_plan
-from pbem.games.axis_allies.parser.lenient.purchases import is_a_purchase, read_aimed_research, read_purchase, read_research
+from pbem.games.axis_allies.parser.lenient.purchases import (
+    is_a_purchase,
+    read_aimed_research,
+    read_purchase,
+    read_research,
+)
 from pbem.games.axis_allies.parser.lenient.splitter import clauses_of
 from pbem.games.axis_allies.parser.lenient.talk import is_talk, may_be_talk
 from pbem.games.axis_allies.parser.lenient.voyages import land_the_cargo
