@@ -26,7 +26,7 @@ from pbem.games.axis_allies.combat.battle_orders import ASK_DEFENDERS, BOMBARDIN
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Departure, FirePhase, FirePlan, Volley
 from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, UNDECIDED
-from pbem.games.axis_allies.combat.raids import COMPLEX_HIT
+from pbem.games.axis_allies.combat.raids import BOMBER_DAMAGE, COMPLEX_HIT, DAMAGE_DIE, FLAK, Bombing
 from pbem.games.axis_allies.combat.retreats import (
     AIRCRAFT_AT_RISK,
     FREE_TO_LEAVE,
@@ -35,16 +35,26 @@ from pbem.games.axis_allies.combat.retreats import (
     RETREATS_UNBIDDEN,
     WITHDRAW,
 )
-from pbem.games.axis_allies.economy.buying import BUY
-from pbem.games.axis_allies.economy.capture import CAPITAL_LOOT, CAPITAL_TAKEN, CAPTURE, NEW_OWNER, OVERRUN
+from pbem.games.axis_allies.economy.buying import BONUS_DUE, BUY, INCOME_COLLECTED
+from pbem.games.axis_allies.economy.capture import (
+    CAPITAL_LOOT,
+    CAPITAL_TAKEN,
+    CAPTURE,
+    NEW_OWNER,
+    OVERRUN,
+    RETURNED_WITH_LAND,
+)
 from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, REPAIR_COST
 from pbem.games.axis_allies.economy.placement import (
     COMPLEXES,
+    NEW_COMPLEX,
     OUT_OF_USE,
     PLACE,
     PLACE_IN,
+    PLACED_AT_SEA,
     PLACEMENT_LIMIT,
     ROOM_TO_COME,
+    UNPLACED_FATE,
     WITHOUT_COMPLEX,
 )
 from pbem.games.axis_allies.economy.research import (
@@ -69,6 +79,7 @@ from pbem.games.axis_allies.model.units import Stats, Tally, Technology, Unit, a
 from pbem.games.axis_allies.movement.carriers import LAND
 from pbem.games.axis_allies.movement.declaration import ATTACK_DECLARED, IN_PASSING, MOVE_FAULTS, MOVE_FEE
 from pbem.games.axis_allies.movement.landing import DIVERT
+from pbem.games.axis_allies.movement.moves import ROCKET
 from pbem.games.axis_allies.movement.transports import MAY_UNLOAD
 from pbem.games.axis_allies.odds.matchup import DEPARTURES
 from pbem.games.axis_allies.parser.context import SEQUENCE, Context
@@ -83,9 +94,18 @@ from pbem.games.axis_allies.setup import (
     PositionError,
 )
 from pbem.games.axis_allies.turn.added_orders import DECISION_DUE, DECISIONS, PREGAME, Pregame
-from pbem.games.axis_allies.turn.decisions import CHOICES, NOTES
+from pbem.games.axis_allies.turn.decisions import CHOICES, NOTES, SECTIONS, Section
 from pbem.games.axis_allies.turn.pending import BATTLES_OVER, PRECEDENCE, PREVIEW
-from pbem.games.axis_allies.turn.phases import PHASES, SITS_OUT, TURN_END, UNPLACED, Phase, moved, with_check
+from pbem.games.axis_allies.turn.phases import (
+    PHASES,
+    SITS_OUT,
+    TURN_BEGINS,
+    TURN_END,
+    UNPLACED,
+    Phase,
+    moved,
+    with_check,
+)
 from pbem.games.protocol import Choice, Data, Decision
 from pbem.record.dice.source import Purpose
 from pbem.scenario_files.errors import ScenarioError

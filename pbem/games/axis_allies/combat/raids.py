@@ -1,18 +1,42 @@
 """Bombers raid, rockets strike, and guns fire outside battles (SE-13)."""
 
 from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from pbem.games.axis_allies.combat import battle_orders
 from pbem.games.axis_allies.combat.fire import anti_air_fire
-from pbem.games.axis_allies.combat.plan import fire_plan
+from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePlan, OrderOfLoss, Volley, fire_plan
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.rule import Reaction
-from pbem.games.axis_allies.model.state import PendingAction
-from pbem.games.axis_allies.model.units import Unit, tally
-from pbem.record.dice.source import Purpose, Roll
+from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.rule import Listing, Reaction, Value
+from pbem.games.axis_allies.model.state import PendingAction, Side
+from pbem.games.axis_allies.model.units import Stats, Unit, tally
+from pbem.record.dice.source import Purpose
 
-COMPLEX_HIT: Reaction[[Play, str, str, Roll]] = Reaction()
-"""Runs with "raid" or "rocket", the territory and the damage roll, to do the damage."""
+
+class Bombing(NamedTuple):
+    """The damage roll of a raid or a rocket."""
+
+    purpose: str  # "raid" or "rocket"
+    space: str
+    roll: int  # its number
+    damage: int
+    each: tuple[int, ...]  # what each bomber did, if that is not simply what its dice show
+
+    def report(self, play: Play, **facts: object) -> None:
+        each = {"each": list(self.each)} if self.each else {}
+        play.report("damage", space=self.space, roll=self.roll, **facts, **each)
+
+
+COMPLEX_HIT: Reaction[[Play, Bombing]] = Reaction()
+"""Runs when a raid or rocket has rolled, to do the damage and report it."""
+DAMAGE_DIE: Value[int, [Position]] = Value()
+"""Is given the face of one die of a raid or rocket, and gives what it counts for."""
+BOMBER_DAMAGE: Value[int, [Position, str]] = Value()
+"""Gives the damage that one bomber or rocket does in a territory."""
+FLAK: Listing[Volley, [Position, str]] = Listing()
+"""Gives the fire that meets a raid on a territory. If there is any, the guns there hold theirs."""
 
 
 def _gun_fires(play: Play, space: str, aircraft: Sequence[Unit], purpose: str) -> None:
@@ -34,6 +58,13 @@ def last_shot(play: Play, space: str) -> None:
         fly_over(play, space, aircraft)
 
 
+def raid_plan(position: Position, space: str, losses: dict[Side, OrderOfLoss]) -> FirePlan:
+    """Returns the plan for the fire that meets a raid."""
+    if flak := position.book.gather(FLAK, position, space):
+        return position.book.value(FIRE_PLAN, FirePlan(space, tuple(flak), losses), position)
+    return fire_plan(position, space, losses)
+
+
 def raid(play: Play, action: PendingAction) -> None:
     space = action.space
 
@@ -42,19 +73,37 @@ def raid(play: Play, action: PendingAction) -> None:
 
     if bombers():
         play.report("raid", space=space, units=tally(bombers()))
-        _gun_fires(play, space, bombers(), "anti-air")
+        plan = raid_plan(play, space, {"attacker": battle_orders.attackers_order_of_loss(play, space)})
+        anti_air_fire(play, plan, bombers(), space, "anti-air")
     if survivors := bombers():
-        _damage(play, "raid", space, survivors[0].kind, sum(play.stats(unit).raid_dice for unit in survivors))
+        _damage(play, "raid", space, survivors)
     if space not in play.turn.fronts:
         battle_orders.reveal(play, space)
 
 
 def rocket(play: Play, action: PendingAction) -> None:
-    gun = next(unit for unit in play.state.units() if unit.mission == "rocket")
+    gun = next(unit for unit in play.state.units() if (unit.mission, unit.target) == ("rocket", action.space))
     play.report("rocket", space=action.space, origin=gun.space)
-    _damage(play, "rocket", action.space, gun.kind, 1)
+    _damage(play, "rocket", action.space, [gun])
 
 
-def _damage(play: Play, purpose: str, space: str, kind: str, dice: int) -> None:
-    roll = play.roll(Purpose(purpose, space, side="attacker", power=play.power, unit=kind), dice)
-    play.book.react(COMPLEX_HIT, play, purpose, space, roll)
+def bomber_damage(position: Position, space: str, stats: Stats, faces: Sequence[int]) -> int:
+    """Returns the damage that one bomber or rocket does with those dice."""
+    counted = [position.book.value(DAMAGE_DIE, face, position) for face in faces]
+    damage = (max(counted) if stats.raid_best else sum(counted)) + stats.raid_bonus
+    return position.book.value(BOMBER_DAMAGE, damage, position, space)
+
+
+def _damage(play: Play, purpose: str, space: str, units: Sequence[Unit]) -> None:
+    dice = [play.stats(unit).raid_dice if purpose == "raid" else 1 for unit in units]
+    roll = play.roll(
+        Purpose(purpose, space, side="attacker", power=play.power, unit=units[0].kind), sum(dice)
+    )
+    faces = iter(roll.faces)
+    thrown = [list(islice(faces, count)) for count in dice]
+    each = [
+        bomber_damage(play, space, play.stats(unit), own) for unit, own in zip(units, thrown, strict=True)
+    ]
+    is_plain = each == [sum(own) for own in thrown]
+    bombing = Bombing(purpose, space, roll.number, sum(each), () if is_plain else tuple(each))
+    play.book.react(COMPLEX_HIT, play, bombing)

@@ -2,22 +2,28 @@
 
 from collections import Counter
 
+from pbem.games.axis_allies.economy.damage import cancel_repairs
 from pbem.games.axis_allies.economy.placement import (
     PLACE,
     ROOM_TO_COME,
     check_destination,
     room_to_place,
     room_without_complex,
+    unplaced_fate,
     usable_complexes,
 )
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Veto
+from pbem.games.axis_allies.model.rule import Reaction, Value, Veto
 from pbem.text.problems import illegal
 
 BUY: Veto[[Position, str, int]] = Veto()
 """Forbids buying so many of a kind in this turn."""
+INCOME_COLLECTED: Reaction[[Play]] = Reaction()
+"""Runs when the power on turn has collected for its territories, to pay it anything more."""
+BONUS_DUE: Value[int, [Position, str]] = Value()
+"""Gives what INCOME_COLLECTED would pay a power as the board stands. A player's totals may include it."""
 
 
 def need_capital(play: Play, action: str) -> None:
@@ -27,10 +33,15 @@ def need_capital(play: Play, action: str) -> None:
 
 
 def cancel_purchase(play: Play) -> None:
-    """Refunds an earlier mail's purchase, which a new one replaces."""
-    if play.turn.bought:
+    """Refunds an earlier mail's purchase or repairs, which new ones replace."""
+    given = {type(form) for _, form in play.run}
+    if forms.Repair in given:
+        cancel_repairs(play)
+    only_repairs = forms.Repair in given and forms.Buy not in given
+    if play.purchase and not only_repairs:
         play.credit(play.power, play.turn.paid, "refund")
-        play.turn.bought, play.turn.paid, play.turn.destined = {}, 0, ()
+        play.turn.bought = dict(play.state.waiting.get(play.power, {}))
+        play.turn.paid, play.turn.destined = 0, ()
 
 
 def buy(play: Play, order: forms.Buy) -> None:
@@ -69,20 +80,20 @@ def warn_of_excess(play: Play) -> None:
         if not play.kind(kind).produces
     }
     units = sum(max(count, 0) for count in needy.values())
-    room = room_to_place(play)
+    room, fate = room_to_place(play), unplaced_fate(play)
     if room is not None and units > room:
         which = "these" if units == sum(play.turn.bought[kind] for kind in needy) else "the other"
-        play.warn(
-            f"Your complexes can place {room} of {which} {units} units. The rest would be lost (SE-16.8)."
-        )
+        rest = f"The rest would be {fate} ({play.book.cites('SE-16.8')})."
+        play.warn(f"Your complexes can place {room} of {which} {units} units. {rest}")
     sites = usable_complexes(play)
     for kind in needy:
         if needy[kind] > 0 and sites and all(play.book.veto(PLACE, play, kind, site) for site in sites):
-            play.warn(f"None of your complexes can build {play.book.plural(kind)}, so they would be lost.")
+            play.warn(f"None of your complexes can build {play.book.plural(kind)}, so they would be {fate}.")
 
 
 def collect_income(play: Play) -> None:
     if play.holds_capital(play.power):
         play.credit(play.power, play.income(play.power), "income")
+        play.book.react(INCOME_COLLECTED, play)
     else:
         play.report("no-income", power=play.power, capital=play.book.capital[play.power])

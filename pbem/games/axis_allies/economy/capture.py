@@ -3,7 +3,7 @@
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Reaction, Value
-from pbem.games.axis_allies.model.units import tally
+from pbem.games.axis_allies.model.units import Unit, tally
 
 OVERRUN: Reaction[[Play, str]] = Reaction()
 """Runs when land units have an enemy's territory to themselves, and are about to capture it."""
@@ -13,6 +13,8 @@ CAPITAL_LOOT: Value[int, []] = Value()
 """Gives what the captor of a capital gets of its treasury. The bank has the rest."""
 CAPITAL_TAKEN: Reaction[[Play, str]] = Reaction()
 """Runs with the power that has lost its capital."""
+RETURNED_WITH_LAND: Value[list[Unit], [Position]] = Value()
+"""Gives the guns and complexes that go with a territory, when an ally gives it back for a freed capital."""
 CAPTURE: Reaction[[Play, str]] = Reaction()
 """Runs with a territory that has changed hands."""
 
@@ -50,6 +52,8 @@ def _hand_over(play: Play, territory: str, owner: str, how: str) -> None:
         for u in left
         if play.stats(u).anti_air or play.stats(u).produces or not play.book.allied(u.owner, owner)
     ]
+    if how == "returned":
+        taken = play.book.value(RETURNED_WITH_LAND, taken, play)
     for unit in taken:
         play.state.change(unit, owner=owner, done=True)
     play.report(

@@ -1,6 +1,7 @@
 """Where a rule says so, a complex carries bombing damage until its owner pays to repair it."""
 
 from pbem.games.axis_allies.economy.placement import all_complexes
+from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Value
 from pbem.games.axis_allies.model.rulebook import Rulebook
@@ -49,3 +50,14 @@ def add_damage(position: Position, territory: str, points: int) -> None:
     """Adds to the damage on a territory's complex, if it has one. A repair adds less than nothing."""
     if factory := position.complex_in(territory):
         position.state.change(factory, bombed=factory.bombed + points)
+
+
+def cancel_repairs(play: Play) -> None:
+    """Takes back this turn's repairs, and refunds them."""
+    if not play.turn.repairs:
+        return
+    play.report("repairs-replaced", power=play.power)
+    play.credit(play.power, repair_bill(play), "repair")
+    for territory, points in play.turn.repairs:
+        add_damage(play, territory, points)
+    play.turn.repairs = ()

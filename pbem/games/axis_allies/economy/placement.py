@@ -7,7 +7,7 @@ from dataclasses import replace
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Value, Veto
+from pbem.games.axis_allies.model.rule import Reaction, Value, Veto
 from pbem.games.axis_allies.model.units import Unit
 from pbem.text.problems import Problem, Refused, illegal
 from pbem.text.words import counted, listed
@@ -26,6 +26,31 @@ OUT_OF_USE: Veto[[Position, str]] = Veto()
 """Forbids the use of a territory's complex this turn."""
 WITHOUT_COMPLEX: Value[int | Problem, [Position, str, str]] = Value()
 """Gives how many more of a kind can go in a space without a complex, or why none can go there at all."""
+NEW_COMPLEX: Veto[[Position, str]] = Veto()
+"""Forbids a new complex in a territory."""
+PLACED_AT_SEA: Reaction[[Play, Unit]] = Reaction()
+"""Runs to put a new fighter on a carrier, and may raise Refused. With no rule here, none is placed at sea."""
+UNPLACED_FATE: Value[str, []] = Value()
+"""Gives the words for what becomes of units that are not placed, to follow "will be"."""
+
+
+def unplaced_fate(position: Position) -> str:
+    return position.book.value(UNPLACED_FATE, "lost")
+
+
+def goes_on_deck(position: Position, kind: str, space: str) -> bool:
+    """Says whether a new unit of that kind would be placed on a carrier there."""
+    allowed = position.book.has_rule_on(PLACED_AT_SEA)
+    return allowed and space in position.book.sea and position.kind(kind).lands_on_deck
+
+
+def needs_no_deck(play: Play, order: forms.Form) -> bool:
+    """Says whether a placement can be made before the mail's carriers are placed."""
+    if not isinstance(order, forms.Place):
+        return not play.book.has_rule_on(PLACED_AT_SEA)
+    kinds = [group.kind for group in order.force]
+    has_carriers = any(play.kind(kind).deck for kind in kinds)
+    return has_carriers or not any(goes_on_deck(play, kind, order.space) for kind in kinds)
 
 
 def owned_all_turn(position: Position, territory: str) -> bool:
@@ -66,7 +91,7 @@ def place(play: Play, order: forms.Place) -> None:
     order = replace(order, force=counted_for_placing(play, order))
     if order.force:
         play.echo(order)
-    for group in order.force:
+    for group in sorted(order.force, key=lambda group: goes_on_deck(play, group.kind, order.space)):
         place_group(play, group, order)
 
 
@@ -127,7 +152,7 @@ def check_destination(play: Play, kind: str, space: str) -> None:
 
 def destined_orders(play: Play) -> Iterator[forms.Place]:
     """Yields orders for the units that were bought with a place named, and are still to be placed."""
-    for kind, space in dict.fromkeys(play.turn.destined):
+    for kind, space in sorted(dict.fromkeys(play.turn.destined), key=lambda each: goes_on_deck(play, *each)):
         if left := min(play.turn.destined.count((kind, space)), play.turn.bought.get(kind, 0)):
             yield forms.Place((forms.Group(kind, left),), space)
 
@@ -137,7 +162,8 @@ def _check_bought(play: Play, group: forms.Group) -> None:
     if group.count > left:
         waiting = play.book.describe(play.turn.bought) or "nothing"
         reason = f"That places {replace(group, owner='')}, but what you have left to place is {waiting}."
-        fix = "Place only what you bought this turn."
+        has_unbought = play.turn.bought and not play.turn.paid
+        fix = "Place no more than that." if has_unbought else "Place only what you bought this turn."
         raise illegal("not-bought", reason, fix, "SE-3.12", knock_on=not play.turn.paid)
 
 
@@ -147,7 +173,7 @@ def _check_ground(play: Play, kind: str, space: str) -> None:
         zones = play.book.seas_beside(space)
         fix = f"Place it in {listed(zones, 'or')}." if zones else "Name a sea zone beside a complex."
         raise illegal("wrong-terrain", f"Ships are placed at sea, and {space} is land.", fix, "SE-16.5")
-    if at_sea and not ship:
+    if at_sea and not ship and not goes_on_deck(play, kind, space):
         reason = f"New {play.book.plural(kind)} cannot be placed at sea, even on a ship."
         raise illegal("wrong-terrain", reason, "Name a territory with a complex.", "SE-16.6")
 
@@ -166,7 +192,9 @@ def _place_one(play: Play, kind: str, order: forms.Place, factories: dict[str, U
     play.book.enforce(PLACE_IN, play, kind, order.space)
     play.book.enforce(PLACE, play, kind, source)
     unit = play.state.add(kind, play.power, order.space)
-    play.state.change(unit, new=True, done=True, built=stats.produces)
+    unit = play.state.change(unit, new=True, done=True, built=stats.produces)
+    if goes_on_deck(play, kind, order.space):
+        play.book.react(PLACED_AT_SEA, play, unit)
     if (kind, order.space) in play.turn.destined:
         destined = list(play.turn.destined)
         destined.remove((kind, order.space))
@@ -186,6 +214,7 @@ def _check_site(play: Play, territory: str) -> None:
         raise illegal(
             "second-complex", f"{territory} has a complex already.", "Build it elsewhere.", "SE-4.3"
         )
+    play.book.enforce(NEW_COMPLEX, play, territory)
 
 
 def _sources(play: Play, kind: str, order: forms.Place, factories: dict[str, Unit]) -> list[str]:
@@ -205,6 +234,9 @@ def _sources(play: Play, kind: str, order: forms.Place, factories: dict[str, Uni
         return sorted(with_room, key=lambda site: -room[site])
     allowed = listed(f"{site} can place {counted(most, 'unit')}" for site, most in limits.items())
     reason = f"That is too many: {allowed} a turn."
+    if damage := listed(f"{factories[site].bombed} in {site}" for site in limits if factories[site].bombed):
+        fix = "Place the rest elsewhere, or pay for a repair along with your purchase."
+        raise illegal("over-limit", f"{reason} That allows for damage: {damage}.", fix, "ED-13.4")
     raise illegal("over-limit", reason, "Place the rest elsewhere.", "SE-16.3")
 
 

@@ -59,6 +59,7 @@ _SINCE_ANNIVERSARY = (
     "surface-ships-block",
     "no-landing-by-retreat",
     "carrier-builds",
+    "fighters-placed-on-carriers",
     "complex-damage",
     "without-research",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from pbem.games.axis_allies.combat.raids import COMPLEX_HIT
+from pbem.games.axis_allies.combat.raids import COMPLEX_HIT, Bombing
 from pbem.games.axis_allies.combat.retreats import RETREAT, is_a_landing
 from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.economy.placement import PLACE_IN, PLACEMENT_LIMIT
@@ -23,9 +23,10 @@ from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Stats, Technology, Unit, adding
 from pbem.games.axis_allies.movement.declaration import MOVE_FAULTS
 from pbem.games.axis_allies.movement.landing import DIVERT
+from pbem.games.axis_allies.movement.moves import ROCKET
 from pbem.games.axis_allies.setup import SPACE_FAULTS, PositionError
 from pbem.games.axis_allies.turn.phases import UNPLACED
-from pbem.record.dice.source import Purpose, Roll
+from pbem.record.dice.source import Purpose
 from pbem.text.problems import Problem, illegal
 
 research = Rule("research", "Each 6 on a research die earns a roll on the table of technologies")
@@ -69,6 +70,7 @@ one_gun_a_territory = Rule("one-gun-a-territory", "A territory holds one AA gun"
 unplaced_units_are_lost = Rule("unplaced-units-are-lost", "Units that are bought and not placed are lost")
 no_retreat_from_landings = Rule("no-retreat-from-landings", "Nobody retreats from an amphibious assault")
 raids_take_cash = Rule("raids-take-cash", "A raid or rocket takes its damage from the owner's cash")
+one_rocket_a_turn = Rule("one-rocket-a-turn", "A power fires one rocket a turn")
 fighters_divert_to_islands = Rule(
     "fighters-divert-to-islands", "A fighter whose carrier sank may land on a friendly island in its zone"
 )
@@ -88,6 +90,7 @@ RULES = (
     unplaced_units_are_lost,
     no_retreat_from_landings,
     raids_take_cash,
+    one_rocket_a_turn,
     fighters_divert_to_islands,
     overflight.rule,
 )
@@ -200,13 +203,21 @@ def troops_land(position: Position, space: str) -> Problem | None:
 
 
 @raids_take_cash.on(COMPLEX_HIT)
-def take_cash(play: Play, purpose: str, space: str, roll: Roll) -> None:
-    damage = play.book.value(RAID_DAMAGE, sum(roll.faces), play, space)
+def take_cash(play: Play, bombing: Bombing) -> None:
+    space = bombing.space
+    damage = play.book.value(RAID_DAMAGE, bombing.damage, play, space)
     victim = next(unit.owner for unit in play.state.at(space) if play.stats(unit).produces)
     paid = min(damage, play.state.cash[victim])
-    play.report("damage", space=space, roll=roll.number, power=victim, damage=damage, paid=paid)
-    play.book.react(BOMBED, play, space, sum(roll.faces), damage)
-    play.credit(victim, -paid, purpose)
+    bombing.report(play, power=victim, damage=damage, paid=paid)
+    play.book.react(BOMBED, play, space, bombing.damage, damage)
+    play.credit(victim, -paid, bombing.purpose)
+
+
+@one_rocket_a_turn.on(ROCKET)
+def second_rocket(position: Position, gun: Unit, target: str) -> Problem | None:
+    if all(unit.mission != "rocket" for unit in position.state.units()):
+        return None
+    return Problem("second-rocket", "A power fires one rocket a turn.", "Choose one.", "SE-13.4")
 
 
 @fighters_divert_to_islands.on(DIVERT)

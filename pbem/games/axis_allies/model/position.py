@@ -1,5 +1,6 @@
 """A position answers questions about the board in the terms of the rules (SE-1.4, SE-1.5)."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from pbem import work
@@ -46,6 +47,11 @@ class Position:
     def turn_number(self) -> int:
         powers = self.book.powers
         return (self.state.round - 1) * len(powers) + powers.index(self.power) + 1
+
+    @property
+    def purchase(self) -> Counter[str]:
+        """Returns this turn's units that are still to be placed, without any that have waited from before."""
+        return Counter(self.turn.bought) - Counter(self.state.waiting.get(self.power))
 
     def slot(self, rule: Rule) -> Data:
         """Returns what a rule has kept in the state, if anything."""

@@ -19,6 +19,7 @@ class Power(_Table):
     capital: str = ""
     seat: bool = True  # without one it owns land and units, but has no turn and no player
     plays_with: str = ""  # the power whose player it has, unless it is given one. It needs no capital
+    may_enter: tuple[str, ...] = ()  # beside its own land, for a power that its edition keeps at home
     tech: tuple[str, ...] = ()  # at the start
     research: tuple[str, ...] = ()  # a table of its own
     aliases: tuple[str, ...] = ()

@@ -111,6 +111,8 @@ class State:
     sides_changed: bool | None = None  # whether the players have swapped; None where no rule could swap them
     marks: tuple[SpaceMark, ...] = ()
     waivers: tuple[Waiver, ...] = ()
+    # The units that each power had left to place when its last turn ended. Copies share it: replace it whole.
+    waiting: dict[str, dict[str, int]] = field(default_factory=dict)
     slots: dict[str, Data] = field(default_factory=dict)  # each rule's own data, under its name
     undo: "State | None" = None
     stacks: dict[str, tuple[Unit, ...]] = field(default_factory=dict)  # by space, oldest unit first
@@ -133,6 +135,10 @@ class State:
         """Yields every unit, in an order that does not depend on how the position came about."""
         work.ORDERS.spend(20 + sum(map(len, self.stacks.values())) // 4)
         return (unit for space in sorted(self.stacks) for unit in self.stacks[space])
+
+    def set_waiting(self, power: str, units: dict[str, int]) -> None:
+        everyone = self.waiting | {power: dict(units)}
+        self.waiting = {owner: kinds for owner, kinds in sorted(everyone.items()) if kinds}
 
     def of(self, power: str) -> list[Unit]:
         return [unit for unit in self.units() if unit.owner == power]

@@ -8,6 +8,8 @@ from functools import partial
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import Group
 from pbem.games.axis_allies.model.play import Play
+from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.rule import Veto
 from pbem.games.axis_allies.model.state import Waiver
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.by_sea import find_voyages
@@ -38,6 +40,9 @@ from pbem.games.axis_allies.movement.select_units import (
 from pbem.games.axis_allies.movement.shot_down import left_to_land, may_be_lost, warn_of_void
 from pbem.text.problems import Refused, ambiguous, illegal
 from pbem.text.words import listed
+
+ROCKET: Veto[[Position, Unit, str]] = Veto()
+"""Forbids a gun to fire a rocket at a territory."""
 
 # Which aircraft an order to land means, the likeliest first.
 _OVER_THE_ZONE, _FLYING_ELSEWHERE, _JUST_ARRIVED, _AT_REST, _ON_DECK_THERE = range(5)
@@ -323,8 +328,7 @@ def rocket(play: Play, order: forms.Rocket) -> None:
     gun, reach = guns[0], play.stats(guns[0]).rocket_range
     if not reach:
         raise illegal("no-rockets", f"{play.power} has not developed rockets.", "Leave this out.", "SE-13.4")
-    if any(unit.mission == "rocket" for unit in play.state.units()):
-        raise illegal("second-rocket", "A power fires one rocket a turn.", "Choose one.", "SE-13.4")
+    play.book.enforce(ROCKET, play, gun, order.target)
     if shot_length(play, gun, order.target) > reach:
         reason = f"{order.target} is more than {reach} spaces from {order.origin}."
         raise illegal("out-of-range", reason, "Choose a nearer complex.", "SE-13.4")

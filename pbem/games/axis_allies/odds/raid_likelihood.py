@@ -1,17 +1,20 @@
 """A report says how likely each raid's result was, worked out from the public events."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import product, takewhile
 from math import comb
 
-from pbem.games.axis_allies.combat.plan import SIDES, Volley, fire_plan, throw
+from pbem.games.axis_allies.combat.plan import SIDES, Volley, throw
+from pbem.games.axis_allies.combat.raids import bomber_damage, raid_plan
 from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.units import Stats
 from pbem.games.axis_allies.odds.forecast import millionths
 from pbem.games.axis_allies.odds.result_likelihood import empty_board_before
 from pbem.games.protocol import Data, Event
 
 MOST_DICE = 120  # of damage, in a raid that is to get its chances
+MOST_DICE_EACH = 5
 
 
 def raid_chances(position: Position, events: Sequence[Event]) -> dict[int, Data]:
@@ -33,15 +36,15 @@ def _of_the_raid(space: str, later: Sequence[Event]) -> list[Event]:
 def _verdict(position: Position, raid: Data, during: Sequence[Event], later: Sequence[Event]) -> Data:
     ((power, kinds),) = raid["units"].items()
     play = empty_board_before(position, later, power)
-    dice, *unlike = {play.kind(kind).raid_dice for kind in kinds}
+    stats, *unlike = map(play.kind, kinds)
     bombers = sum(kinds.values())
-    if unlike or bombers * dice > MOST_DICE:
+    if unlike or stats.raid_dice > MOST_DICE_EACH or bombers * stats.raid_dice > MOST_DICE:
         return {}
     volleys = [event.data for event in during if event.kind == "volley"]
     for gun in volleys[0]["firing"] if volleys else ():
         play.state.add(gun["kind"], gun["power"], raid["space"])
     through = {bombers: 1.0}
-    for volley in fire_plan(play, raid["space"], {}).guns(1):
+    for volley in raid_plan(play, raid["space"], {}).guns(1):
         through = _after_volley(through, volley)
     lost = sum(sum(event.data["units"][power].values()) for event in during if event.kind == "lost")
     damage = sum(event.data["damage"] for event in during if event.kind == "damage")
@@ -49,7 +52,8 @@ def _verdict(position: Position, raid: Data, during: Sequence[Event], later: Seq
         return {}
     as_few = sum(chance for left, chance in through.items() if bombers - left <= lost)
     as_many = sum(chance for left, chance in through.items() if bombers - left >= lost)
-    as_much = sum(chance * _at_least(damage, left * dice) for left, chance in through.items())
+    enough = _at_least(damage, _one_bomber(play, raid["space"], stats), bombers)
+    as_much = sum(chance * enough[left] for left, chance in through.items())
     return {
         "gun": bool(volleys),
         "lost": lost,
@@ -71,10 +75,21 @@ def _after_volley(flying: dict[int, float], volley: Volley) -> dict[int, float]:
     return left
 
 
-def _at_least(total: int, dice: int) -> float:
-    """Returns the chance that the dice add up to the total or more, by inclusion and exclusion."""
-    most = total - 1
-    terms = range((most - dice) // SIDES + 1)
-    below = sum((-1) ** n * comb(dice, n) * comb(most - SIDES * n, dice) for n in terms if n <= dice)
-    throws: int = SIDES**dice
-    return float((throws - below) / throws)
+def _one_bomber(position: Position, space: str, stats: Stats) -> dict[int, float]:
+    """Returns the chance of each amount of damage that one bomber can do."""
+    throws = product(range(1, SIDES + 1), repeat=stats.raid_dice)
+    ways = Counter(bomber_damage(position, space, stats, faces) for faces in throws)
+    return {damage: count / ways.total() for damage, count in ways.items()}
+
+
+def _at_least(wanted: int, each: dict[int, float], bombers: int) -> list[float]:
+    """Returns the chance of that much damage or more, for each number of bombers from none to all."""
+    totals = {0: 1.0}
+    chances = [float(wanted <= 0)]
+    for _ in range(bombers):
+        more: dict[int, float] = defaultdict(float)
+        for (total, chance), (damage, share) in product(totals.items(), each.items()):
+            more[total + damage] += chance * share
+        totals = more
+        chances.append(sum(chance for total, chance in totals.items() if total >= wanted))
+    return chances

@@ -48,7 +48,7 @@ def sender_of(position: Position, seats: Sequence[str]) -> SenderFacts:
         asked,
         tuple(space for space in battles if any(unit.owner in asked for unit in state.at(space))),
         fought=phase_number(position) > names.index("combat"),
-        bought=bool(state.turn.bought),
+        bought=bool(position.purchase),
         waiting=state.turn.bought,
         prelude=pregame.decision.id if pregame else "",
         owners=state.owners,

@@ -158,6 +158,7 @@ def _power_faults(scenario: Scenario) -> Iterator[ScenarioError]:
             )
         elif power.capital and power.capital not in scenario.land:
             yield unknown((*key, "capital"), power.capital, "a territory", scenario.land)
+        yield from name_faults((*key, "may_enter"), power.may_enter, "a territory", scenario.land)
         if power.research:
             yield from _table_faults(scenario, (*key, "research"), power.research)
 

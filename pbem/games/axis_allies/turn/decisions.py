@@ -1,11 +1,12 @@
 """The game waits for decisions, and offers answers that are ready to send."""
 
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from pbem.games.axis_allies.combat import battle_orders
 from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.combat.questions import attacker_choices, battles_ahead, defender_choices
-from pbem.games.axis_allies.economy.placement import usable_complexes
+from pbem.games.axis_allies.economy.placement import unplaced_fate, usable_complexes
 from pbem.games.axis_allies.economy.research import RESEARCH
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.position import Position
@@ -22,6 +23,14 @@ CHOICES: Value[tuple[Choice, ...], [Position]] = Value()
 """Gives the orders that are suggested to the power on turn."""
 NOTES: Listing[str, [Position]] = Listing()
 """Gives sentences for a report's position, about what a rule is keeping track of."""
+SECTIONS: "Listing[Section, [Position]]" = Listing()
+"""Gives lists that a rule adds to a report's position, or to the answer to Rules."""
+
+
+class Section(NamedTuple):
+    shown_in: Literal["position", "rules"]
+    title: str
+    lines: list[tuple[str, str]]  # each a name, and what is said of it
 
 
 def turn_id(state: State) -> str:
@@ -67,9 +76,11 @@ def _to_defend(position: Position, question: Question) -> list[str]:
 
 def _turn(position: Position, awaited: bool, suggest: bool) -> Decision:
     power, state = position.power, position.state
-    prompt = f"{power} has {state.cash[power]} IPCs"
-    if position.turn.bought:
-        prompt += f", and {position.book.describe(position.turn.bought)} to place"
+    prompt, units = f"{power} has {state.cash[power]} IPCs", position.book.describe(position.turn.bought)
+    if not position.book.capital[power]:
+        prompt = f"{power} has {units or 'nothing'} to place"
+    elif units:
+        prompt += f", and {units} to place"
     choices = position.book.value(CHOICES, tuple(_turn_choices(position)), position) if suggest else ()
     title = f"{power} to {'finish the turn' if phase_number(position) else 'move'}, round {state.round}"
     due = due_now(position) if awaited else []
@@ -124,7 +135,7 @@ def _turn_choices(position: Position) -> Iterator[Choice]:
     if "research" in ahead and may_spend and cash >= price and not position.book.veto(RESEARCH, position):
         yield Choice("Research: <number> dice", f"optional, at {price} IPCs a die")
     may_buy = "buy" in ahead and may_spend
-    purchase = ready_reply.purchase(position) if may_buy and not position.turn.bought else None
+    purchase = ready_reply.purchase(position) if may_buy and not position.purchase else None
     buys_late = may_buy and "noncombat" in ahead[: ahead.index("buy")]
     if purchase and not buys_late:
         yield Choice(forms.canonical(purchase), "or any units that you can pay for")
@@ -156,6 +167,8 @@ def _ending(position: Position, purchase: forms.Buy | None) -> Choice:
     meaning = "ready to send, or to change" if len(orders) > 1 else "nothing else ends it"
     if undoes:
         meaning += ". It takes your moves back, since aircraft were left to crash"
+    if (fate := unplaced_fate(position)) != "lost" and losses[0]:
+        meaning += f". There is no room for {losses.pop(0)}, which will be {fate}"
     if any(losses):
         meaning += f". There is no room for {listed(filter(None, losses))}, which will be lost"
     return Choice(forms.write_orders((position.power, form) for form in orders), meaning)

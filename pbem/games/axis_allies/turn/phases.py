@@ -24,6 +24,8 @@ SITS_OUT: Value[bool, [Position, str]] = Value()
 """Says whether a power's turn is skipped. The turn still ends, so TURN_END and victory are not skipped."""
 UNPLACED: Reaction[[Play, bool]] = Reaction()
 """Runs at End turn if bought units are not placed, with whether it said "anyway". It may raise Refused."""
+TURN_BEGINS: Reaction[[Position]] = Reaction()
+"""Runs as a turn is set up, also for one that is only tried out, so it changes nothing but `turn`."""
 TURN_END: Reaction[[Play]] = Reaction()
 
 
@@ -135,7 +137,14 @@ USUAL_PHASES = (
         check=_check_noncombat,
         divisible=True,
     ),
-    Phase("place", "Placement", {forms.Place: placement.place}, check=_check_aircraft, divisible=True),
+    Phase(
+        "place",
+        "Placement",
+        {forms.Place: placement.place},
+        check=_check_aircraft,
+        divisible=True,
+        goes_first=placement.needs_no_deck,
+    ),
     Phase("end", "The end of the turn", {forms.EndTurn: _end_turn}, one_mail=True),
     Phase("income", "Income", close=buying.collect_income),
 )
@@ -188,6 +197,8 @@ def leave_phase(play: Play) -> None:
 def begin_turn(position: Position, power: str) -> None:
     position.state.turn = Turn(power, "", dict(position.state.owners))
     position.turn.phase = phases(position)[0].name
+    position.turn.bought = dict(position.state.waiting.get(power, {}))
+    position.book.react(TURN_BEGINS, position)
 
 
 def _next_turn(play: Play) -> None:

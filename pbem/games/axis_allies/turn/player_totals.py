@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pbem.games.axis_allies.economy.damage import repair_bill
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.movement.declaration import landing_at
@@ -23,21 +24,23 @@ def check_cash(play: Play) -> Iterator[Problem]:
     """Checks the figures given with a purchase. A price may be as it was before this turn's research."""
     turn, left = play.turn, play.state.cash[play.power]
     had = left + turn.paid
+    repairs = repair_bill(play)
+    others = (0, turn.researched, repairs, turn.researched + repairs)  # which a figure may count in
     before = tuple(name for name in play.state.tech[play.power] if name not in turn.discovered)
 
     def costs(counts: dict[str, int]) -> list[int]:
         known = (before, play.state.tech[play.power])
         return [sum(play.book.stats(kind, tech).cost * n for kind, n in counts.items()) for tech in known]
 
-    total = costs(turn.bought)
+    total = costs(play.purchase)
     for order, form in play.run:
         if not isinstance(form, forms.Cash):
             continue
         part = costs(forms.count_kinds(form.force)) if form.force else total
         right, reason = {
-            "with": ([had, had + turn.researched], f"{play.power} has {had} IPCs to buy with"),
+            "with": ([had + other for other in others], f"{play.power} has {had} IPCs to buy with"),
             "cost": (
-                [*part, *total, *(cost + turn.researched for cost in total)],
+                [*part, *(cost + other for cost in total for other in others)],
                 f"That costs {part[0]} IPCs",
             ),
             "save": ([had - cost for cost in total], f"This purchase leaves {had - total[0]} IPCs"),

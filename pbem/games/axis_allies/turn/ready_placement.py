@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 from pbem.games.axis_allies.economy import placement
 from pbem.games.axis_allies.model import forms
-from pbem.games.axis_allies.model.play import Play
+from pbem.games.axis_allies.model.play import Picks, Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.movement.routes import spread
 from pbem.games.axis_allies.turn.phases import phases
@@ -122,8 +122,18 @@ def _spaces_for(play: Play, kind: str) -> Iterator[str]:
     yield from sites
     own = [name for name in play.book.land if placement.owned_all_turn(play, name)]
     yield from sorted(own, key=lambda name: -play.book.land[name].value)
+    taken = (name for name, owner in play.state.owners.items() if owner == play.power and name not in own)
+    yield from (name for name in sorted(taken) if placement.room_without_complex(play, kind, name))
 
 
 def _capital_first(position: Position) -> Sequence[str]:
     capital = position.book.capital[position.power]
     return sorted(placement.usable_complexes(position), key=lambda site: site != capital)
+
+
+def what_fits(play: Play) -> Counter[str]:
+    """Counts the units that are left to place and could be placed now."""
+    trial = play.fork()
+    trial.picks = Picks()
+    place_all(trial)
+    return Counter(play.turn.bought) - Counter(trial.turn.bought)

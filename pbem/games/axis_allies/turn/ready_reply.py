@@ -43,10 +43,13 @@ def purchase(position: Position) -> forms.Buy | None:
     book, power = position.book, position.power
     kind = min(book.kinds, key=lambda kind: position.kind(kind).cost)
     site = ready_placement.site_for(position, kind)
-    if not site:
+    factories = placement.usable_complexes(position)
+    if site not in factories:
         return None
     most = position.state.cash[power] // max(position.kind(kind).cost, 1)
-    room = placement.limit(position, placement.usable_complexes(position)[site])
+    room = placement.limit(position, factories[site])
+    if room is not None:
+        room -= sum(position.turn.bought.values())  # for the units that have waited since an earlier turn
     for count in range(most if room is None else min(most, room), 0, -1):
         if not book.veto(BUY, position, kind, count):
             return forms.Buy((forms.Group(kind, count),), site)

@@ -1,8 +1,10 @@
 """One step of the game carries out a mail's orders, with the dice that they lead to."""
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import product
 
 from pbem.games.axis_allies.combat.questions import announce_battles
+from pbem.games.axis_allies.economy.buying import BONUS_DUE
 from pbem.games.axis_allies.economy.research import prices_in_doubt
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import write_orders
@@ -98,6 +100,8 @@ def _check_treasuries(orders: Sequence[ParsedOrder], trail: Sequence[Position]) 
         if isinstance(form, forms.Treasury) and not _could_be(form, trail):
             income, cash = trail[0].income(form.power), trail[0].state.cash[form.power]
             now = f"{form.power} has an income of {income} and {cash} IPCs"
+            if bonus := _bonuses(form.power, trail[:1])[0]:
+                now += f", with a bonus of {bonus} to come"
             stated = "/".join(map(str, form.figures))
             yield mismatch(f"{now}, and these orders cannot make that {stated}.", order.line)
 
@@ -109,11 +113,18 @@ def _could_be(stated: forms.Treasury, trail: Sequence[Position]) -> bool:
     held = {position.state.cash[power] for position in trail}
     own_turn = [position for position in trail if position.power == power == trail[0].power]
     unpaid = [last for last in own_turn[-1:] if "income" in phase_names(last)[phase_number(last) :]]
-    for income in range(min(earned), max(earned) + 1):
-        for cash in (*held, *(position.state.cash[power] + income for position in unpaid)):
+    for land, bonus in product(range(min(earned), max(earned) + 1), _bonuses(power, trail)):
+        treasuries = (*held, *(position.state.cash[power] + land + bonus for position in unpaid))
+        for income, cash in product({land, land + bonus}, treasuries):
             if figures in ((income,), (cash,)) or (len(figures) > 1 and set(figures) == {income, cash}):
                 return True
     return False
+
+
+def _bonuses(power: str, trail: Sequence[Position]) -> range:
+    """Returns what the power might be paid beside its territories' income, however its battles go."""
+    due = [position.book.value(BONUS_DUE, 0, position, power) for position in trail]
+    return range(min(due), max(due) + 1)
 
 
 def _may_mend(play: Play, problem: Problem, figures: Container[Line | None]) -> bool:

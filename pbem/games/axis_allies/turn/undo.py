@@ -41,6 +41,8 @@ def _taken_back(play: Play, earlier: State) -> Iterator[str]:
             changes["moving", f"from {before.space} to {unit.space}"][unit.kind] += 1
     for unit in was.values():
         changes["giving up", f"in {unit.space}"][unit.kind] += 1
+    if play.turn.repairs != earlier.turn.repairs:
+        yield from (f"repairing {points} in {space}" for space, points in play.turn.repairs)
     if since := bought - Counter(earlier.turn.bought):
         yield f"buying {play.book.describe(since)}"
     for (verb, where), kinds in sorted(changes.items()):

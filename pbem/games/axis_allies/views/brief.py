@@ -9,7 +9,16 @@ from pbem.games.protocol import Data, Event
 
 _GUNFIRE = ("volley", "lost")
 _USUAL_CASH = ("research", "purchase", "neutrality", "movement", "income", "capital taken", "ruling")
-_TOLD_CASH = ("raid", "rocket", "the bid", "the sale", "the refit")  # another line has these
+_TOLD_CASH = (
+    "raid",
+    "rocket",
+    "the bid",
+    "the sale",
+    "the refit",
+    "repair",
+    "objectives",
+    "unplaced units",
+)  # another line has these
 
 
 def brief(position: Position, earlier: Sequence[Event], latest: Sequence[Event]) -> list[Data]:
@@ -205,7 +214,7 @@ class _Lines:
     def _damage(self, it: Data) -> None:
         for line in reversed(self.lines):
             if line["kind"] in ("raid", "rocket"):
-                line.update(damage=it, losers=[it["power"]] if it["paid"] else [])
+                line.update(damage=it, losers=[it["power"]] if it.get("paid") or it.get("added") else [])
                 return
 
     def _turn_ended(self, it: Data) -> None:

@@ -68,6 +68,8 @@ def _news(book: Rulebook, event: Event) -> Iterator[str]:
         yield f"{it['power']} develops {book.title(it['name'])}."
     elif event.kind == "cash" and it["reason"] in ("raid", "rocket"):
         yield f"A {it['reason']} costs {it['power']} {counted(-it['change'], 'IPC')}."
+    elif event.kind == "damage" and it.get("added"):
+        yield f"The complex in {it['space']} takes {it['added']} damage."
     elif event.kind == "cash" and it["reason"] == "capital lost":
         yield f"{it['power']} loses {counted(-it['change'], 'IPC')} with its capital."
     elif event.kind == "captured" and it["how"] == "returned":

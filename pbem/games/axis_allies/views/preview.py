@@ -13,7 +13,16 @@ from pbem.games.axis_allies.views.recap import tales
 from pbem.games.protocol import Event
 from pbem.text.problems import Problem
 
-_SPENDING = ("research", "purchase", "refund", "neutrality", "movement", "the sale")
+_SPENDING = (
+    "research",
+    "purchase",
+    "refund",
+    "neutrality",
+    "movement",
+    "the sale",
+    "repair",
+    "unplaced units",
+)
 
 
 def account(play: Play, new: Sequence[ParsedOrder], certain: Sequence[Problem]) -> Iterator[Event]:

@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.turn.phases import phase_names
+from pbem.games.axis_allies.turn.ready_placement import place_all
 from pbem.games.axis_allies.turn.ready_reply import purchase
+from pbem.record.dice.source import NoDice
 
 
 def sample_turns(position: Position) -> Iterator[list[forms.Form]]:
@@ -14,6 +17,8 @@ def sample_turns(position: Position) -> Iterator[list[forms.Form]]:
     bought = purchase(position)
     buy: list[forms.Form] = [forms.Buy(bought.force)] if bought else []
     place: list[forms.Form] = [forms.Place(bought.force, bought.space)] if bought else []
+    if position.turn.bought:
+        place = _with_waiting_units(position, bought)
     attacks, shifts = one_step_moves(position, "combat"), one_step_moves(position, "noncombat")
     attack = attacks[:1]
     shift = [move for move in shifts if all(move.origin != other.origin for other in attack)][:1]
@@ -21,6 +26,13 @@ def sample_turns(position: Position) -> Iterator[list[forms.Form]]:
     for orders in ([*buy, *attack, *shift, *place], [*buy, *shift, *place], [*buy, *place]):
         yield [*sorted(orders, key=lambda form: sequence.index(form.phase)), forms.EndTurn()]
     yield [forms.EndTurn()]
+
+
+def _with_waiting_units(position: Position, bought: forms.Buy | None) -> list[forms.Form]:
+    """Returns placements for the purchase and for the units that the turn began with."""
+    play = Play(position.book, position.state, NoDice())
+    play.turn.bought = dict(Counter(play.turn.bought) + forms.count_kinds(bought.force if bought else ()))
+    return place_all(play)
 
 
 def troop_kinds(position: Position) -> list[str]:

@@ -19,7 +19,7 @@ from pbem.games.axis_allies.model.state import Waiver
 from pbem.games.axis_allies.model.units import Unit, tally
 from pbem.games.axis_allies.setup import strays
 from pbem.games.axis_allies.turn.added_orders import open_pregame
-from pbem.games.axis_allies.turn.decisions import NOTES, open_decisions
+from pbem.games.axis_allies.turn.decisions import NOTES, SECTIONS, open_decisions
 from pbem.games.axis_allies.turn.phases import phases
 from pbem.games.protocol import Data
 
@@ -69,6 +69,7 @@ def view(position: Position) -> Data:
         "may_research": not book.veto(RESEARCH, position),
         "owners": list(book.owners),
         "notes": book.gather(NOTES, position),
+        "sections": [section._asdict() for section in book.gather(SECTIONS, position)],
         "examples": [wording.example for wording in book.wordings],
         "to_place": book.describe(position.turn.bought),
         "options": {book.as_chosen(rule): rule.summary for rule in book.options},

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pbem.games.axis_allies.combat.raids import COMPLEX_HIT
+from pbem.games.axis_allies.combat.raids import COMPLEX_HIT, Bombing
 from pbem.games.axis_allies.economy.buying import need_capital
 from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, add_damage, damage_limit, damaged, repair_bill
 from pbem.games.axis_allies.economy.placement import PLACEMENT_LIMIT
@@ -15,7 +15,6 @@ from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.parser.repairs import REPAIR, read_repairs
 from pbem.games.protocol import Data
-from pbem.record.dice.source import Roll
 from pbem.text.problems import illegal
 from pbem.text.words import listed
 
@@ -23,8 +22,11 @@ rule = Rule(
     "complex-damage",
     "A raid damages a complex, which places one unit less for each point until it is repaired",
     rank=5,  # damage comes off the limit after all that adds to it
+    amends={"SE-13.2": "ED-13.3"},
+    explains={"ED-13.3": "A raid's dice go on the complex as damage, up to twice the territory's value."},
 )
 rule.reads(REPAIR)(read_repairs)
+rule.announces("repairs-replaced", "{power} takes back its earlier repairs, which the new ones replace.")
 
 
 @rule.on(DAMAGE_LIMIT)
@@ -38,27 +40,14 @@ def less_damage(most: int | None, position: Position, factory: Unit) -> int | No
 
 
 @rule.on(COMPLEX_HIT)
-def do_damage(play: Play, purpose: str, space: str, roll: Roll) -> None:
-    before, rolled = damaged(play).get(space, 0), sum(roll.faces)
-    added = min(rolled, damage_limit(play, space) - before)
+def do_damage(play: Play, bombing: Bombing) -> None:
+    space = bombing.space
+    before = damaged(play).get(space, 0)
+    added = min(bombing.damage, damage_limit(play, space) - before)
     add_damage(play, space, added)
-    play.report(
-        "complex-damaged",
-        space=space,
-        roll=roll.number,
-        power=play.state.owners[space],
-        rolled=rolled,
-        added=added,
-        damage=before + added,
+    bombing.report(
+        play, power=play.state.owners[space], damage=bombing.damage, added=added, total=before + added
     )
-
-
-@rule.tells("complex-damaged")
-def tell_damage(book: Rulebook, it: Data) -> Iterator[ReportLine]:
-    yield ReportLine("Damage", rolls=(it["roll"],), after=f": {it['rolled']}")
-    most = ", the most that it can carry" if it["added"] < it["rolled"] else ""
-    text = f"The complex in {it['space']} takes {it['added']} damage, and now has {it['damage']}{most}."
-    yield ReportLine(text, power=it["power"], brief=True)
 
 
 @rule.carries_out(forms.Repair)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, SIDES, FirePlan, Volley
+from pbem.games.axis_allies.combat.raids import DAMAGE_DIE
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
 
@@ -22,6 +23,14 @@ def pool_the_fire(plan: FirePlan, position: Position) -> FirePlan:
     # Subs go first, while there are still ships to take their hits.
     pooled.sort(key=lambda volley: (volley.step, volley.targets == "any", volley.pool))
     return replace(plan, volleys=tuple(pooled))
+
+
+@rule.on(DAMAGE_DIE)
+def three_or_four(face: int, position: Position) -> int:
+    """Counts a raid's die as 3 or 4, as tournaments do, except in Classic, where it is rolled in full."""
+    if position.book.scenario.edition == "classic":
+        return face
+    return 3 if face <= SIDES // 2 else 4
 
 
 def _unchained(volley: Volley) -> Volley:

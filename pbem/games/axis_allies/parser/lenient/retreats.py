@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.parser.clauses import subs_submerge
-from pbem.games.axis_allies.parser.vocabulary import WORDS
 from pbem.games.axis_allies.parser.lenient.clauses import Clause
 from pbem.games.axis_allies.parser.lenient.draft import Draft
 from pbem.games.axis_allies.parser.lenient.forces import Forces
@@ -18,6 +17,7 @@ from pbem.games.axis_allies.parser.lenient.words import (
     is_prose,
     with_neighbours,
 )
+from pbem.games.axis_allies.parser.vocabulary import WORDS
 
 
 def tells_of_a_retreat(plan: Clause) -> bool:
