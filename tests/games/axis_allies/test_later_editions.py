@@ -38,7 +38,7 @@ def test_china_changes_hands_with_the_usa_if_they_had_one_player(club, china, bo
     club.new(players=SIX | china, scenario="anniversary-1941")
     club.confirm(GM, "Replace USA with the bot")
     players = holders(club)
-    assert f"bot: {bots} -" in players, players
+    assert f"A bot: {bots} Nothing" in players, players
 
 
 @pytest.mark.parametrize(
