@@ -127,6 +127,9 @@ class _Draft:
 
     def _hand_over(self, power: str, heir: str) -> None:
         """Gives a power's land and units to the heir. With none, its units go and its land is neutral."""
+        for other in self.powers.values():
+            if other.get("plays_with") == power:
+                other["plays_with"] = heir
         for space in self.spaces.values():
             space |= {field: heir for field in ("owner", "original") if space.get(field) == power}
             if "units" in space:
