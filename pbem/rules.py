@@ -19,6 +19,7 @@ from pbem.games.axis_allies.combat.battle import (
     ORDERS_USED,
     ROUND_BEGINS,
     ROUND_FIRED,
+    STAY_IN_STALEMATE,
     STAGES,
     Stage,
 )

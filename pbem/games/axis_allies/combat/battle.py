@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies.combat import battle_orders, retreats
 from pbem.games.axis_allies.combat.battle_orders import supporting
-from pbem.games.axis_allies.combat.fire import OTHER_SIDE, anti_air_fire, fire_round, shots
+from pbem.games.axis_allies.combat.defenceless import is_stalemate, remove_defenceless
+from pbem.games.axis_allies.combat.fire import anti_air_fire, fire_round
 from pbem.games.axis_allies.combat.forces import Piece, installations, opposing, took_part
 from pbem.games.axis_allies.combat.plan import (
     FirePlan,
@@ -47,6 +48,8 @@ ROUND_BEGINS: Reaction[[Play, Battle]] = Reaction()
 
 ROUND_FIRED: Reaction[[Play, FirePlan, int]] = Reaction()
 """Runs with the plan and the round's number, once its casualties are removed."""
+STAY_IN_STALEMATE: Value[bool, []] = Value()
+"""Says whether attackers stay where they are, and do not retreat, once neither side can hit the other."""
 DEFENDERS_LEAVE: Reaction[[Play, Battle]] = Reaction()
 """Runs after each round, once defending submarines have had their chance to withdraw."""
 ORDERS_USED: Listing[ParsedOrder, [Play, str, Piece]] = Listing()
@@ -146,16 +149,31 @@ def plan_for(play: Play, battle: Battle, rolling: bool = False) -> FirePlan:
 
 def _fire(play: Play, battle: Battle) -> None:
     plan = plan_for(play, battle, rolling=True)
-    sides = {"attacker": play.attackers(battle.space), "defender": opposing(play, battle.space)}
-    to_come = [volley for volley in plan.volleys if volley.fires_from(battle.round)]
-    if not any(shots(play, volley, sides[volley.side], sides[OTHER_SIDE[volley.side]]) for volley in to_come):
-        # Neither side can touch the other, which only changed unit values can bring about.
-        _break_off(play, battle)
+    if _ends_without_dice(play, battle, plan, battle.round):
+        return
+    if is_stalemate(play, plan, battle.round):
+        if play.book.value(STAY_IN_STALEMATE, False):
+            _close(play, battle)
+        else:
+            _break_off(play, battle)
         return
     play.report("round", space=battle.space, number=battle.round)
     play.book.react(ROUND_BEGINS, play, battle)
     fire_round(play, plan, battle.round)
     play.book.react(ROUND_FIRED, play, plan, battle.round)
+    _ends_without_dice(play, battle, plan, battle.round + 1)
+
+
+def _ends_without_dice(play: Play, battle: Battle, plan: FirePlan, coming: int) -> bool:
+    """Closes the battle if a side is left defenceless before the coming round. An attacker may yet flee."""
+    if not plan.defenceless:
+        return False
+    ended = remove_defenceless(play, plan, "defender", coming) or (
+        not retreats.may_retreat(play, battle) and remove_defenceless(play, plan, "attacker", coming)
+    )
+    if ended:
+        _close(play, battle)
+    return ended
 
 
 def _ask_defenders(play: Play, battle: Battle) -> None:
@@ -230,6 +248,8 @@ def _close(play: Play, battle: Battle, retreated: bool = False) -> None:
         play.book.react(OVERRUN, play, space)
     if battle.defenders:
         result = "retreat" if retreated else "held" if defenders else "cleared" if attackers else "draw"
+        if result == "held" and attackers:
+            result = "stalemate"
         play.report(
             "result",
             space=space,

@@ -3,18 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pbem.games.axis_allies.combat.plan import Hit, OrderOfLoss
+from pbem.games.axis_allies.combat.plan import OrderOfLoss
+from pbem.games.axis_allies.combat.targets import Hit, can_hit, is_flak
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
-
-
-def can_hit(position: Position, targets: Hit, unit: Unit) -> bool:
-    if targets == "any":
-        return True
-    stats = position.stats(unit)
-    return (
-        stats.fights if targets == "garrison" else stats.domain == ("air" if targets == "flak" else targets)
-    )
 
 
 class Count(NamedTuple):
@@ -22,6 +14,7 @@ class Count(NamedTuple):
 
     left: tuple[int, ...]  # in each rank
     taken: tuple[int, ...]  # under each entry of the player's own list, where that has a limit
+    spare: tuple[int, ...]  # the hits that each rank can take without loss; empty if none ever could
 
 
 class Casualties:
@@ -36,8 +29,13 @@ class Casualties:
         units: Sequence[Unit],
         order: OrderOfLoss,
         earlier: Iterable[tuple[str, str]] = (),
+        damaged: Sequence[int] = (),
     ) -> None:
-        """Ranks the units. `earlier` is the owner and kind of each one already lost under this order."""
+        """Ranks the units.
+
+        `earlier` is the owner and kind of each one already lost under this order, and `damaged` has a
+        unit's id for each hit that it has survived.
+        """
         self.position, self.order = position, order
         alike: dict[tuple[tuple[int, ...], str], list[Unit]] = {}
         for unit in sorted(units):
@@ -54,10 +52,18 @@ class Casualties:
             if rank[0].unarmed and rank[0].id in riders
         }
         self.marked: list[Unit] = []
+        self.damaged: list[Unit] = []
+        # For each rank, a unit for each hit that it can take and survive.
+        self._sturdy = [
+            [u for u in rank for _ in range(position.stats(u).hit_points - 1 - damaged.count(u.id))]
+            for rank in self.ranks
+        ]
+        self._last = [n for n, rank in enumerate(self.ranks) if rank[0].kind in order.last]
         taken = (0,) * len(order.named)
         for owner, kind in earlier:
             taken = self._counted(taken, owner, kind)
-        self.count = Count(tuple(map(len, self.ranks)), taken)
+        spare = tuple(map(len, self._sturdy)) if any(self._sturdy) else ()
+        self.count = Count(tuple(map(len, self.ranks)), taken, spare)
 
     @property
     def standing(self) -> list[Unit]:
@@ -65,30 +71,49 @@ class Casualties:
         return [unit for rank in self._usual if left[rank] for unit in self.ranks[rank][-left[rank] :]]
 
     def hit(self, targets: Hit) -> Unit | None:
-        """Marks and returns a casualty, or None if the hit has no legal target."""
+        """Marks and returns the unit that takes a hit, or None if the hit has no legal target."""
         rank = self._chosen(self.count, targets)
         if rank is None:
             return None
-        victim = self.ranks[rank][-self.count.left[rank]]
-        self.marked.append(victim)
+        if self.count.spare and self.count.spare[rank]:
+            victim = self._sturdy[rank][-self.count.spare[rank]]
+            self.damaged.append(victim)
+        else:
+            victim = self.ranks[rank][-self.count.left[rank]]
+            self.marked.append(victim)
         self.count = self._without(self.count, rank)
         return victim
+
+    def take(self, hits: Iterable[Hit], whole_volley: bool) -> None:
+        """Takes the hits in order.
+
+        In a whole volley, one that has no target left changes places with an earlier one that has.
+        """
+        fallen: list[tuple[Hit, Unit]] = []
+        for targets in hits:
+            if victim := self.hit(targets):
+                fallen.append((targets, victim))
+            elif whole_volley:
+                for earlier, unit in fallen:
+                    if can_hit(self.position, targets, unit) and self.hit(earlier):
+                        fallen.remove((earlier, unit))
+                        break
 
     def after_hit(self, count: Count, targets: Hit) -> Count:
         rank = self._chosen(count, targets)
         if rank is None:
             return count
         count = self._without(count, rank)
-        if targets == "flak" and rank in self._carrying:
+        if rank in self._carrying and is_flak(targets):
             left = tuple(max(units - (n == self._carrying[rank]), 0) for n, units in enumerate(count.left))
-            return Count(left, count.taken)
+            return count._replace(left=left)
         return count
 
     def _open_to(self, targets: Hit) -> tuple[list[int], list[tuple[int, int]]]:
         """Returns the ranks that such a hit can fall on, in the usual order and by the player's own list."""
         leads = [rank[0] for rank in self.ranks]
         usual = [rank for rank in self._usual if can_hit(self.position, targets, leads[rank])]
-        if targets == "flak":  # which would kill an unarmed plane's passenger too
+        if is_flak(targets):  # which would kill an unarmed plane's passenger too
             usual.sort(key=lambda rank: (self._place(leads[rank]), leads[rank].unarmed))
         named = [
             (n, rank)
@@ -104,6 +129,12 @@ class Casualties:
         usual, named = self._exposed[targets]
         left = count.left
         legal = [rank for rank in usual if left[rank]]
+        if any(count.spare):
+            for rank in legal:
+                if count.spare[rank]:
+                    return rank
+        if self._last:
+            legal = [rank for rank in legal if rank not in self._last] or legal
         if self.order.keep_one_land_unit and len(legal) > 1:
             troops = [rank for rank in legal if self._domains[rank] == "land"]
             if sum(left[rank] for rank in troops) == 1:
@@ -114,10 +145,12 @@ class Casualties:
         return legal[0] if legal else None
 
     def _without(self, count: Count, rank: int) -> Count:
-        left, taken = count
+        left, taken, spare = count
+        if spare and spare[rank]:
+            return Count(left, taken, (*spare[:rank], spare[rank] - 1, *spare[rank + 1 :]))
         unit = self.ranks[rank][0]
         fewer = (*left[:rank], left[rank] - 1, *left[rank + 1 :])
-        return Count(fewer, self._counted(taken, unit.owner, unit.kind) if taken else taken)
+        return Count(fewer, self._counted(taken, unit.owner, unit.kind) if taken else taken, spare)
 
     def _counted(self, taken: tuple[int, ...], owner: str, kind: str) -> tuple[int, ...]:
         for n, entry in enumerate(self.order.named):

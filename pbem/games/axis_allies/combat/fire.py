@@ -1,17 +1,20 @@
 """A fire plan is rolled one round at a time (SE-10.2, SE-10.5)."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from pbem.games.axis_allies.combat.casualties import Casualties, can_hit
+from pbem.games.axis_allies.combat.casualties import Casualties
 from pbem.games.axis_allies.combat.forces import opposing
-from pbem.games.axis_allies.combat.plan import FirePhase, FirePlan, Pool, Volley, throw
+from pbem.games.axis_allies.combat.plan import OTHER_SIDE, FirePhase, FirePlan, Pool, Volley, throw
+from pbem.games.axis_allies.combat.targets import Hit, Kinds, can_hit
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.state import Loss, Side
-from pbem.games.axis_allies.model.units import Unit
+from pbem.games.axis_allies.model.units import Unit, tally
+from pbem.games.protocol import Data
 from pbem.record.dice.source import Purpose
 
-OTHER_SIDE: dict[Side, Side] = {"attacker": "defender", "defender": "attacker"}
 _PURPOSES = {FirePhase.BARRAGE: "bombardment", FirePhase.ANTI_AIR: "anti-air", FirePhase.SUPPORT: "support"}
 _LONGEST_CHAIN = 100  # fair dice never get there, but a case whose dice all show 1 must end
 
@@ -22,29 +25,32 @@ def casualties(
     earlier = [
         (loss.owner, loss.kind) for loss in position.turn.losses if (loss.space, loss.side) == (battle, side)
     ]
-    return Casualties(position, units, plan.losses[side], earlier)
+    fought = position.turn.battle
+    return Casualties(position, units, plan.losses[side], earlier, fought.damaged if fought else ())
 
 
 def shots(position: Position, volley: Volley, own: Sequence[Unit], enemy: Sequence[Unit]) -> int:
     """Returns how many dice the volley has. Every unit that has a target rolls."""
     targets = sum(can_hit(position, volley.targets, unit) for unit in enemy)
     if volley.step == FirePhase.ANTI_AIR:
-        return targets * volley.dice
-    firing = volley.offshore or sum(
-        (unit.owner, unit.kind) == (volley.power, volley.kind) and not unit.unarmed for unit in own
-    )
-    return firing * volley.dice if targets else 0
+        return volley.dice_at(targets)
+    if condition := volley.only_if:
+        units = own if condition.side == volley.side else enemy
+        if any(unit.kind in condition.kinds for unit in units) != condition.present:
+            return 0
+    armed = Counter((unit.owner, unit.kind) for unit in own if not unit.unarmed)
+    return volley.firing(armed) * volley.dice if targets else 0
 
 
 def anti_air_fire(
     play: Play, plan: FirePlan, aircraft: Sequence[Unit], bound_for: str, purpose: str, number: int = 1
 ) -> None:
-    """Rolls a gun's dice as one pool, with the losses by the attacker's order (SE-9.4)."""
+    """Rolls each of the guns' volleys, with the losses by the attacker's order (SE-9.4)."""
     victims = casualties(play, plan, "attacker", aircraft, bound_for)
     for volley in plan.guns(number):
         if count := shots(play, volley, (), victims.standing):
             for _ in range(_roll(play, [(volley, count)], purpose, plan.space, number if number > 1 else 0)):
-                victims.hit("flak")
+                victims.hit(volley.hit)
     remove_casualties(play, victims, "attacker", bound_for, "anti-air")
 
 
@@ -57,12 +63,19 @@ def fire_round(play: Play, plan: FirePlan, number: int) -> None:
         "defender": casualties(play, plan, "defender", opposing(play, space), space),
     }
     flying = {side: play.has("air", units.standing) for side, units in sides.items()}
-    for first_strike in (True, False):
+    present = {side: units.standing for side, units in sides.items()}
+    for opening in (True, False):
         # Marked casualties still fire and draw fire, but a first strike's victims are gone (SE-10.5).
-        present = {side: units.standing for side, units in sides.items()}
+        left = dict(present)
         for side, enemy in OTHER_SIDE.items():
-            for pool in plan.pools(number, side, first_strike, flying[enemy]):
-                fire_pool(play, pool, present[side], present[enemy], sides[enemy], space, number)
+            pools = plan.pools(number, side, opening, flying[enemy])
+            scored = [
+                (pool[0], _hits(play, pool, present[side], present[enemy], space, number)) for pool in pools
+            ]
+            sides[enemy].take((hit for _, hits in scored for hit in hits), plan.whole_volley)
+            if any(volley.first_strike and hits for volley, hits in scored):
+                left[enemy] = sides[enemy].standing
+        present = left
     remove_casualties(play, sides["defender"], "defender", space, "battle")
     remove_casualties(play, sides["attacker"], "attacker", space, "battle")
 
@@ -71,27 +84,42 @@ def fire_pool(
     play: Play, pool: Pool, own: list[Unit], enemy: list[Unit], victims: Casualties, space: str, number: int
 ) -> None:
     """Rolls the volleys of a pool that have a target in that round, and marks the casualties."""
+    victims.take(_hits(play, pool, own, enemy, space, number), whole_volley=False)
+
+
+def _hits(play: Play, pool: Pool, own: list[Unit], enemy: list[Unit], space: str, number: int) -> list[Hit]:
     counts = [(volley, shots(play, volley, own, enemy)) for volley in pool]
-    if firing := [(volley, count) for volley, count in counts if count]:
-        for _ in range(_roll(play, firing, _PURPOSES.get(firing[0][0].step, "fire"), space, number)):
-            victims.hit(pool[0].targets)
+    firing = [(volley, count) for volley, count in counts if count]
+    if not firing:
+        return []
+    return [pool[0].targets] * _roll(play, firing, _PURPOSES.get(firing[0][0].step, "fire"), space, number)
+
+
+def _described(volley: Volley, dice: int) -> Data:
+    facts = {"power": volley.power, "kind": volley.kind, "count": dice // volley.dice, "value": volley.value}
+    if volley.pairing and volley.pairing.supported:
+        facts["supported"] = True
+    if volley.best_die and volley.dice > 1:
+        facts["best_of"] = volley.dice
+    if volley.step == FirePhase.ANTI_AIR and isinstance(volley.targets, Kinds):
+        facts["at"] = list(volley.targets.names)
+    if volley.most:
+        facts["most"] = volley.most
+    return facts
 
 
 def _roll(play: Play, group: Sequence[tuple[Volley, int]], kind: str, space: str, number: int) -> int:
     """Rolls one volley or one pool, and gives the hits."""
     lead = group[0][0]
-    firing = [
-        {"power": volley.power, "kind": volley.kind, "count": count // volley.dice, "value": volley.value}
-        for volley, count in group
-    ]
-    sure, dice, value, repeat_on = throw(group)
+    firing = [_described(volley, count) for volley, count in group]
+    sure, dice, value, repeat_on, best_of = throw(group)
     hits = sure
     rolls: list[int] = []
     purpose = Purpose(kind, space, number, lead.side, lead.power, lead.kind if len(group) == 1 else "", value)
     while dice and len(rolls) < _LONGEST_CHAIN:
         roll = play.roll(purpose, dice)
         rolls.append(roll.number)
-        hits += sum(face <= value for face in roll.faces)
+        hits += sum(min(roll.faces[n : n + best_of]) <= value for n in range(0, dice, best_of))
         dice = roll.faces.count(repeat_on)
     play.report(
         "volley",
@@ -113,14 +141,22 @@ def goes_down_with(position: Position, ship: Unit, rider: Unit) -> bool:
 
 
 def remove_casualties(play: Play, side: Casualties, name: Side, battle: str, cause: str) -> None:
-    play.turn.losses += tuple(Loss(battle, name, unit.owner, unit.kind) for unit in side.marked)
-    lost = {unit.id for unit in side.marked}
+    if side.damaged and (fought := play.turn.battle):
+        play.turn.battle = replace(fought, damaged=(*fought.damaged, *(unit.id for unit in side.damaged)))
+        play.report("first-hit", space=battle, units=tally(side.damaged))
+    lose(play, side.marked, name, battle, cause)
+
+
+def lose(play: Play, units: Sequence[Unit], side: Side, battle: str, cause: str) -> None:
+    """Removes units from a battle, with all that goes down with them."""
+    play.turn.losses += tuple(Loss(battle, side, unit.owner, unit.kind) for unit in units)
+    lost = {unit.id for unit in units}
     drowned = []
-    for ship in side.marked:
+    for ship in units:
         for rider in play.state.passengers(ship):
             if goes_down_with(play, ship, rider) or cause == "anti-air":
                 drowned.append(rider)
             elif rider.id not in lost:
                 play.state.change(rider, aboard=None)
-    play.destroy(side.marked, cause)
+    play.destroy(units, cause)
     play.destroy(drowned, "aboard")

@@ -3,26 +3,25 @@
 Rules change the plan; a battle only rolls it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pbem.games.axis_allies.combat.forces import by_piece
+from pbem.games.axis_allies.combat.forces import Piece, by_piece
+from pbem.games.axis_allies.combat.targets import Hit, Kinds
 from pbem.games.axis_allies.model.forms import Force
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Value
 from pbem.games.axis_allies.model.state import Side
-from pbem.games.axis_allies.model.units import Targets, Unit
+from pbem.games.axis_allies.model.units import Unit
 
 FIRE_PLAN: "Value[FirePlan, [Position]]" = Value()
 """Gives who fires at what in a space. The odds follow it too."""
 
 SIDES = 6
-
-Hit = Targets | Literal["flak", "garrison"]
-"""What a hit can fall on. Flak is a gun's, and takes a plane's passenger too. A garrison fights."""
+OTHER_SIDE: dict[Side, Side] = {"attacker": "defender", "defender": "attacker"}
 
 
 class FirePhase(IntEnum):
@@ -34,6 +33,21 @@ class FirePhase(IntEnum):
     FIRST_SHOT = 3
     ATTACK = 4
     DEFENCE = 5
+
+
+class Condition(NamedTuple):
+    """A side has, or has not, any unit of these kinds as a round begins."""
+
+    side: Side
+    kinds: tuple[str, ...]
+    present: bool
+
+
+class Pairing(NamedTuple):
+    """A volley is fired only by those of its kind that have support, or only by the others."""
+
+    givers: tuple[tuple[str, int], ...]  # a kind, and how many each one supports
+    supported: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +67,31 @@ class Volley:
     offshore: int = 0  # how many fire, for ships that are not in the battle
     pool: str = ""  # volleys in one pool add their values, and roll one die for what is left over
     busy_in: int = 0  # a round that it sits out if the enemy then has aircraft, to fire at those instead
+    best_die: bool = False  # only the best of each unit's dice counts
+    opens: bool = False  # it is fired along with the first strikes, though its victims reply
+    only_if: Condition | None = None
+    pairing: Pairing | None = None
+    most: int = 0  # for guns, the most aircraft that they fire at; 0 is all
+
+    @property
+    def hit(self) -> Hit:
+        """What its hits are, as casualties take them."""
+        if self.step == FirePhase.ANTI_AIR and self.targets in ("air", "any"):
+            return "flak"
+        return self.targets
+
+    def firing(self, armed: Mapping[Piece, int]) -> int:
+        """Returns how many units fire it, given how many its side has that can fire."""
+        count = self.offshore or armed.get((self.power, self.kind), 0)
+        if not self.pairing:
+            return count
+        room = sum(armed.get((self.power, kind), 0) * each for kind, each in self.pairing.givers)
+        supported = min(count, room)
+        return supported if self.pairing.supported else count - supported
+
+    def dice_at(self, aircraft: int) -> int:
+        """Returns how many dice a gun has for so many aircraft."""
+        return min(aircraft, self.most or aircraft) * self.dice
 
     def fires_in(self, number: int) -> bool:
         return self.value > 0 and (self.rounds is None or number in self.rounds)
@@ -73,13 +112,14 @@ class PoolDice(NamedTuple):
     dice: int
     value: int
     repeat_on: int
+    best_of: int = 1  # so many dice at a time can score only one hit
 
 
 def throw(firing: Sequence[tuple[Volley, int]]) -> PoolDice:
     """Returns the dice for the volleys of a pool that have any shots, each given with how many."""
     lead, dice = firing[0]
     if not lead.pool:
-        return PoolDice(0, dice, lead.value, lead.repeat_on)
+        return PoolDice(0, dice, lead.value, lead.repeat_on, lead.dice if lead.best_die else 1)
     sure, rest = divmod(sum(volley.value * count for volley, count in firing), SIDES)
     return PoolDice(sure, int(rest > 0), rest, lead.repeat_on)
 
@@ -89,6 +129,7 @@ class OrderOfLoss:
     named: Force  # the player's own list
     usual: tuple[str, ...]  # and after it, kinds in this order
     keep_one_land_unit: bool = False
+    last: tuple[str, ...] = ()  # kinds that take a hit only when no other can, whatever is named
 
 
 class Departure(NamedTuple):
@@ -107,16 +148,26 @@ class FirePlan:
     space: str
     volleys: tuple[Volley, ...]
     losses: dict[Side, OrderOfLoss]
+    whole_volley: bool = False  # hits are shared out so that as many as possible count
+    defenceless: tuple[str, ...] = ()  # kinds that are lost without dice once nothing protects them
+
+    def hunters(self, position: Position, side: Side) -> tuple[str, ...]:
+        """Returns the kinds that a side has in the battle which hunt submarines."""
+        own = (volley for volley in self.volleys if volley.side == side and not volley.offshore)
+        return tuple(sorted({v.kind for v in own if position.kind(v.kind, v.power).hunts_subs}))
 
     def guns(self, number: int) -> list[Volley]:
         """Returns the guns' volleys before that round, each at the aircraft that the last has left."""
         return [v for v in self.volleys if v.step == FirePhase.ANTI_AIR and v.fires_in(number)]
 
+    def without_guns(self) -> "FirePlan":
+        return replace(self, volleys=tuple(v for v in self.volleys if v.step != FirePhase.ANTI_AIR))
+
     def barrage(self) -> list[Pool]:
         return _pooled(v for v in self.volleys if v.step == FirePhase.BARRAGE)
 
-    def pools(self, number: int, side: Side, first_strike: bool, aircraft: bool) -> list[Pool]:
-        """Returns a side's first strikes in that round, or the rest of its fire, in the order of rolling.
+    def pools(self, number: int, side: Side, opening: bool, aircraft: bool) -> list[Pool]:
+        """Returns a side's opening fire in that round, or the rest of its fire, in the order of rolling.
 
         `aircraft` is whether the enemy has any as the round begins.
         """
@@ -124,7 +175,7 @@ class FirePlan:
             v
             for v in self.volleys
             if v.step > FirePhase.ANTI_AIR
-            and (v.side, v.first_strike) == (side, first_strike)
+            and (v.side, v.first_strike or v.opens) == (side, opening)
             and v.fires_in(number)
             and not (aircraft and v.busy_in == number)
         )
@@ -162,11 +213,15 @@ def usual_volleys(position: Position, space: str, support: Sequence[Unit]) -> It
         stats = position.kind(kind, owner)
         step = FirePhase.FIRST_SHOT if stats.first_strike else FirePhase.ATTACK
         first = stats.first_strike and not foiled
-        yield Volley(step, "attacker", owner, kind, stats.attack, stats.attack_dice, stats.hits, first)
+        volley = Volley(step, "attacker", owner, kind, stats.attack, stats.attack_dice, stats.hits, first)
+        yield replace(volley, best_die=True) if stats.keeps_best_die else volley
     for owner, kind in by_piece(defenders):
         stats = position.kind(kind, owner)
-        volley = Volley(FirePhase.DEFENCE, "defender", owner, kind, stats.defence, targets=stats.hits)
-        yield replace(volley, first_strike=stats.defends_first, repeat_on=stats.defence_repeats_on)
+        volley = Volley(
+            FirePhase.DEFENCE, "defender", owner, kind, stats.defence, stats.defence_dice, stats.hits
+        )
+        first, repeat_on = stats.defends_first, stats.defence_repeats_on
+        yield replace(volley, first_strike=first, repeat_on=repeat_on, best_die=stats.keeps_best_die)
 
 
 def foils_first_strike(position: Position, defenders: Sequence[Unit]) -> bool:
@@ -180,4 +235,13 @@ def _gun(position: Position, space: str) -> list[Volley]:
     guns = {unit: position.stats(unit) for unit in position.enemies(space)}
     gun = max(guns, key=lambda unit: guns[unit].anti_air * guns[unit].anti_air_volleys)
     volley = Volley(FirePhase.ANTI_AIR, "defender", gun.owner, gun.kind, guns[gun].anti_air, targets="air")
-    return [replace(volley, first_strike=True, rounds=FIRST_ROUND)] * guns[gun].anti_air_volleys
+    volley = replace(volley, first_strike=True, rounds=FIRST_ROUND, most=guns[gun].anti_air_shots)
+    if any(position.kind(kind).evades_guns for kind in position.book.kinds):
+        volley = replace(volley, targets=Kinds(open_to_guns(position), flak=True))
+    return [volley] * guns[gun].anti_air_volleys
+
+
+def open_to_guns(position: Position) -> tuple[str, ...]:
+    """Returns the kinds that guns fire at, for the power on turn."""
+    kinds = {kind: position.kind(kind) for kind in position.book.kinds}
+    return tuple(kind for kind, stats in kinds.items() if stats.domain == "air" and not stats.evades_guns)

@@ -20,9 +20,8 @@ RULES: dict[str, Rule] = {rule.name: rule for rule in (*classic.RULES, *(each.ru
 
 _SINCE_REVISED = (
     "artillery-support",
-    "two-hit-battleships",
     "whole-volley",
-    "defending-subs-strike",
+    "stalemates",
     "sub-hunters",
     "air-leaves-assault",
     "stranded-fighters-fly",
@@ -38,6 +37,7 @@ _SINCE_REVISED = (
 _REVISED = (
     "aa-by-kind",
     "bombarded-units-do-not-fire",
+    "subs-always-fire-first",
     "submerge-after-round",
     "guns-fire-at-overflights",
     "aa-on-return",

@@ -106,7 +106,7 @@ class Position:
     def defends(self, unit: Unit) -> bool:
         """Says whether a unit fights in defence, as a gun does where a rule has it fight."""
         stats = self.stats(unit)
-        return stats.fights or bool(stats.takes_hits and stats.defence)
+        return stats.fights or bool(stats.takes_hits and (stats.defence or stats.anti_air))
 
     def defenders(self, space: str) -> list[Unit]:
         return [

@@ -46,6 +46,7 @@ class Battle:
     support: tuple[int, ...] = ()  # the ships that fire a support shot
     round: int = 1
     stage: str = "fire"
+    damaged: tuple[int, ...] = ()  # a unit's id for each hit that it has survived
     split: tuple[Side, ...] = ()  # the sides that have obeyed an order to withdraw only some of their subs
 
 

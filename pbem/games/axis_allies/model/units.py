@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
 
 Domain = Literal["land", "sea", "air"]
 Targets = Literal["any", "sea", "air"]
@@ -22,6 +22,10 @@ class Stats(BaseModel):
     attack: NonNegativeInt = 0
     defence: NonNegativeInt = 0
     attack_dice: NonNegativeInt = 1
+    defence_dice: NonNegativeInt = 1
+    keeps_best_die: bool = False  # only the best of its dice counts
+    hit_points: PositiveInt = 1  # the hits that it takes, in one battle, to destroy it
+    supports: dict[str, int] = {}  # how many attackers of each kind it lets hit on one more
     hits: Targets = "any"
     fights: bool = True  # guns and complexes change hands instead
     takes_hits: bool = False  # it can be a casualty, though it does not fight. With a defence, it defends too
@@ -37,6 +41,8 @@ class Stats(BaseModel):
     support: NonNegativeInt = 0  # what its support shot hits on
     anti_air: NonNegativeInt = 0
     anti_air_volleys: NonNegativeInt = 1  # each is fired at the survivors of the last
+    anti_air_shots: NonNegativeInt = 0  # the most aircraft that it fires at; 0 is all
+    evades_guns: bool = False
     support_dice: NonNegativeInt = 1
     defends_first: bool = False  # it has a first strike when it defends
     defence_repeats_on: NonNegativeInt = 0  # a face that earns it another die when it defends

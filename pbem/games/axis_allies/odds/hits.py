@@ -30,7 +30,7 @@ class Scores:
 
     def of(self, throws: Iterable[PoolDice]) -> Chances:
         chances = _NO_HITS
-        for sure, dice, value, repeat_on in throws:
+        for sure, dice, value, repeat_on, _ in throws:
             own = np.concatenate((np.zeros(sure), self._of_dice(dice, value, repeat_on)))
             chances = self._added(own, chances)
         return chances
@@ -144,5 +144,5 @@ def gunfire(volley: Volley, attackers: SideStates, state: int) -> tuple[Numbers,
     chances = Scores(aircraft).of((throw([(volley, dice)]),) if dice else ())
     left = [state]
     while len(left) < len(chances):
-        left.append(attackers.after_hit[0, "flak"][left[-1]])
+        left.append(attackers.after_hit[0, volley.hit][left[-1]])
     return np.array(left[::-1]), chances[::-1]

@@ -6,9 +6,9 @@ from itertools import chain
 
 from pbem.games.axis_allies.combat import battle_orders, retreats
 from pbem.games.axis_allies.combat.battle import plan_for
-from pbem.games.axis_allies.combat.casualties import can_hit
 from pbem.games.axis_allies.combat.forces import Havens, opposing, shelling
 from pbem.games.axis_allies.combat.plan import Departure, FirePlan, OrderOfLoss
+from pbem.games.axis_allies.combat.targets import can_hit
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position

@@ -7,6 +7,7 @@ from math import comb
 
 from pbem.games.axis_allies.combat.plan import SIDES, Volley, throw
 from pbem.games.axis_allies.combat.raids import bomber_damage, raid_plan
+from pbem.games.axis_allies.combat.targets import can_hit
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Stats
 from pbem.games.axis_allies.odds.forecast import millionths
@@ -44,8 +45,10 @@ def _verdict(position: Position, raid: Data, during: Sequence[Event], later: Seq
     for gun in volleys[0]["firing"] if volleys else ():
         play.state.add(gun["kind"], gun["power"], raid["space"])
     through = {bombers: 1.0}
+    bomber = play.state.add(next(iter(kinds)), power, raid["space"])
     for volley in raid_plan(play, raid["space"], {}).guns(1):
-        through = _after_volley(through, volley)
+        if can_hit(play, volley.targets, bomber):
+            through = _after_volley(through, volley)
     lost = sum(sum(event.data["units"][power].values()) for event in during if event.kind == "lost")
     damage = sum(event.data["damage"] for event in during if event.kind == "damage")
     if not (volleys or damage):
@@ -67,7 +70,7 @@ def _after_volley(flying: dict[int, float], volley: Volley) -> dict[int, float]:
     """Returns the chance of each number of bombers being left."""
     left: dict[int, float] = defaultdict(float)
     for count, chance in flying.items():
-        sure, dice, value, _ = throw([(volley, count * volley.dice)])
+        sure, dice, value, *_ = throw([(volley, volley.dice_at(count))])
         hit = min(value / SIDES, 1)
         for hits in range(dice + 1):
             ways = comb(dice, hits) * hit**hits * (1 - hit) ** (dice - hits)

@@ -196,6 +196,7 @@ def _verdict(fought: _Fought) -> Data | None:
         "held": endings.defender_wins,
         "draw": endings.draw,
         "retreat": endings.undecided,
+        "stalemate": endings.undecided,
     }[kind]
     swing = sum(
         play.kind(unit, owner).cost * count * (-1 if owner == play.power else 1)

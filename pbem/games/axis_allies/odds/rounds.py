@@ -13,7 +13,7 @@ import numpy as np
 
 from pbem import work
 from pbem.games.axis_allies.combat.fire import casualties
-from pbem.games.axis_allies.combat.plan import FirePhase, Pool, Volley
+from pbem.games.axis_allies.combat.plan import Pool, Volley
 from pbem.games.axis_allies.model.state import Side
 from pbem.games.axis_allies.odds.hits import Fire, gunfire, kept_possible
 from pbem.games.axis_allies.odds.limits import check_cells, check_steps, check_units
@@ -154,7 +154,7 @@ class Solver:
         incoming = [v for v in plan.volleys if v.side != side and v.fires_from(matchup.round)]
         return SideStates(
             [casualties(matchup.position, each, side, matchup.units(side), plan.space) for each in plans],
-            ["flak" if v.step == FirePhase.ANTI_AIR else v.targets for v in incoming],
+            [v.hit for v in incoming],
             side in matchup.subs_leave,
             matchup.departures if side == "defender" else (),
             self._budget,

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from pbem import work
 from pbem.games.axis_allies.combat.casualties import Casualties, Count
 from pbem.games.axis_allies.combat.fire import goes_down_with
-from pbem.games.axis_allies.combat.plan import Departure, Hit
+from pbem.games.axis_allies.combat.plan import Departure
+from pbem.games.axis_allies.combat.targets import Hit
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.odds.limits import MOST_UNITS, check_states
@@ -44,7 +45,7 @@ class SideStates:
             for each in departures
         ]
         leaving.append(([n for n, each in enumerate(stats) if subs_leave and each.withdraws], MOST_UNITS))
-        hits = [(n, kind) for n in range(len(orders)) for kind in sorted(set(targets))]
+        hits = [(n, kind) for n in range(len(orders)) for kind in sorted(set(targets), key=str)]
 
         states: list[_State] = [(first.count, (0,) * len(stats))]
         numbers, links = {states[0]: 0}, []
@@ -95,7 +96,7 @@ def _departed(count: Count, gone: tuple[int, ...], ranks: list[int], room: int) 
         leaving = min(staying[rank], room - sum(away[n] for n in ranks))
         staying[rank] -= leaving
         away[rank] += leaving
-    return Count(tuple(staying), count.taken), tuple(away)
+    return count._replace(left=tuple(staying)), tuple(away)
 
 
 def _worth(position: Position, unit: Unit) -> int:

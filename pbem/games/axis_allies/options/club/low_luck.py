@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, SIDES, FirePlan, Volley
 from pbem.games.axis_allies.combat.raids import DAMAGE_DIE
+from pbem.games.axis_allies.combat.targets import narrowest_first
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
 
@@ -18,10 +19,11 @@ rule = Rule(
 def pool_the_fire(plan: FirePlan, position: Position) -> FirePlan:
     # Hits can share a pool only if they are alike, so subs, guns and support shots keep their own.
     pooled = [
-        replace(_unchained(v), pool=f"{v.step.name} {v.targets} {v.first_strike}") for v in plan.volleys
+        replace(_one_die(_unchained(v)), pool=f"{v.step.name} {v.targets} {v.first_strike}")
+        for v in plan.volleys
     ]
     # Subs go first, while there are still ships to take their hits.
-    pooled.sort(key=lambda volley: (volley.step, volley.targets == "any", volley.pool))
+    pooled.sort(key=lambda volley: (volley.step, narrowest_first(volley.targets), volley.pool))
     return replace(plan, volleys=tuple(pooled))
 
 
@@ -31,6 +33,14 @@ def three_or_four(face: int, position: Position) -> int:
     if position.book.scenario.edition == "classic":
         return face
     return 3 if face <= SIDES // 2 else 4
+
+
+def _one_die(volley: Volley) -> Volley:
+    """Gives dice of which the best counts their average worth: the better of two at 4 adds 5."""
+    if not volley.best_die:
+        return volley
+    all_miss = (1 - min(volley.value / SIDES, 1)) ** volley.dice
+    return replace(volley, value=round(SIDES * (1 - all_miss)), dice=1, best_die=False)
 
 
 def _unchained(volley: Volley) -> Volley:

@@ -1,0 +1,34 @@
+"""Aircraft can hit a submarine only while their side has a destroyer in the battle (ED-11.7)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbem.games.axis_allies.combat.plan import FIRE_PLAN, OTHER_SIDE, Condition, FirePlan, Volley
+from pbem.games.axis_allies.combat.targets import Kinds
+from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.rule import Rule
+
+rule = Rule(
+    "air-needs-destroyer",
+    "Aircraft can hit submarines only with a destroyer of their own side in the battle",
+    explains={"ED-11.7": "Aircraft can hit submarines only while their side has a destroyer in the battle."},
+)
+
+
+@rule.on(FIRE_PLAN)
+def hide_the_subs(plan: FirePlan, position: Position) -> FirePlan:
+    kinds = position.book.kinds
+    visible = Kinds(tuple(kind for kind, stats in kinds.items() if not stats.first_strike))
+    with_subs = {volley.side for volley in plan.volleys if kinds[volley.kind].first_strike}
+
+    def split(volley: Volley) -> Iterator[Volley]:
+        flying = kinds[volley.kind].domain == "air" and volley.targets == "any"
+        if not (flying and OTHER_SIDE[volley.side] in with_subs):
+            yield volley
+        elif hunters := plan.hunters(position, volley.side):
+            yield replace(volley, only_if=Condition(volley.side, hunters, present=True))
+            yield replace(volley, only_if=Condition(volley.side, hunters, present=False), targets=visible)
+        else:
+            yield replace(volley, targets=visible)
+
+    return replace(plan, volleys=tuple(part for volley in plan.volleys for part in split(volley)))

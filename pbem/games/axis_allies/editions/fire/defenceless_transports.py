@@ -1,0 +1,50 @@
+"""Transports never fire, are hit last, and are sunk without dice when left alone (ED-10.4 to ED-10.6)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePlan
+from pbem.games.axis_allies.model.play import Play
+from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.axis_allies.model.rulebook import Rulebook
+from pbem.games.axis_allies.movement.declaration import MOVE_FAULTS
+from pbem.text.problems import Problem
+
+rule = Rule(
+    "defenceless-transports",
+    "Transports are hit last, and are sunk without dice once nothing protects them",
+    amends={"SE-6.4": "ED-10.6", "SE-10.8": "ED-10.4"},
+    explains={
+        "ED-10.4": "A transport never fires, and takes a hit only when nothing else on its side can.",
+        "ED-10.5": "Defending transports that nothing protects are sunk without dice.",
+        "ED-10.6": "Attacking transports are sunk without dice only if they have nowhere to retreat to.",
+    },
+)
+
+
+def _transports(book: Rulebook) -> tuple[str, ...]:
+    ships = {kind: stats for kind, stats in book.kinds.items() if stats.domain == "sea"}
+    return tuple(kind for kind, stats in ships.items() if not (stats.attack or stats.defence))
+
+
+@rule.on(FIRE_PLAN)
+def hit_them_last(plan: FirePlan, position: Position) -> FirePlan:
+    if plan.space not in position.book.sea:
+        return plan
+    kinds = _transports(position.book)
+    losses = {side: replace(order, last=kinds) for side, order in plan.losses.items()}
+    return replace(plan, losses=losses, defenceless=(*plan.defenceless, *kinds))
+
+
+@rule.on(MOVE_FAULTS)
+def unescorted(play: Play) -> Iterator[Problem]:
+    if play.turn.phase != "combat":
+        return
+    kinds = _transports(play.book)
+    moved = {u.space: u for u in play.all_mine() if u.kind in kinds and u.id in play.moved_by}
+    for zone, ship in moved.items():
+        if play.is_hostile(zone) and not any(play.stats(unit).attack for unit in play.attackers(zone)):
+            reason = f"Transports cannot attack by themselves, and there are enemy warships in {zone}."
+            fix = "Send a warship or an aircraft too, or keep out."
+            yield Problem("unescorted", reason, fix, "ED-10.6", line=play.moved_by[ship.id])
