@@ -18,8 +18,8 @@ rule = Rule(
 @rule.on(FIRE_PLAN)
 def hide_the_subs(plan: FirePlan, position: Position) -> FirePlan:
     kinds = position.book.kinds
-    visible = Kinds(tuple(kind for kind, stats in kinds.items() if not stats.first_strike))
-    with_subs = {volley.side for volley in plan.volleys if kinds[volley.kind].first_strike}
+    visible = Kinds(tuple(kind for kind, stats in kinds.items() if not stats.submerges))
+    with_subs = {volley.side for volley in plan.volleys if kinds[volley.kind].submerges}
 
     def split(volley: Volley) -> Iterator[Volley]:
         flying = kinds[volley.kind].domain == "air" and volley.targets == "any"
