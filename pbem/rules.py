@@ -23,7 +23,7 @@ from pbem.games.axis_allies.combat.battle import (
     STAGES,
     Stage,
 )
-from pbem.games.axis_allies.combat.battle_orders import ASK_DEFENDERS, BOMBARDING, USUAL_LOSSES
+from pbem.games.axis_allies.combat.battle_orders import ASK_DEFENDERS, BOMBARDING, DEFENDERS_CLAUSES, USUAL_LOSSES
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Departure, FirePhase, FirePlan, Volley
 from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, UNDECIDED

@@ -9,7 +9,7 @@ from pbem.games.axis_allies.combat.plan import OrderOfLoss
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Value
+from pbem.games.axis_allies.model.rule import Listing, Value
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.state import Battle, Side
 from pbem.games.axis_allies.model.units import Unit
@@ -25,6 +25,9 @@ ASK_DEFENDERS: Value[bool, [Position, str]] = Value()
 BOMBARDING: Value[list[Unit], [Position, str]] = Value()
 """Gives the ships that fire on a territory, of those that are able and willing, as troops are to land."""
 
+DEFENDERS_CLAUSES: Listing[type[forms.Clause], []] = Listing()
+"""Gives those of `Divert` and `Intercept` that a defender may order in this game."""
+
 C = TypeVar("C", bound=forms.Clause)
 
 
@@ -38,6 +41,20 @@ def attack_clauses(play: Play, space: str, kind: type[C]) -> list[C]:
     """Returns the attacker's latest clause of that kind on each topic."""
     clauses = [given.clause for given in attack_orders(play, space)]
     return list({clause.topic: clause for clause in clauses if isinstance(clause, kind)}.values())
+
+
+def bombard_clauses(play: Play, space: str) -> list[forms.Bombard]:
+    """Returns those in force. A later one for the same zone adds to an earlier one if it names other kinds."""
+
+    def replaces(later: forms.Bombard, earlier: forms.Bombard) -> bool:
+        new, old = ({group.kind for group in each.force} or {forms.EVERYTHING} for each in (later, earlier))
+        return later.topic == earlier.topic and (forms.EVERYTHING in new | old or not new.isdisjoint(old))
+
+    found: list[forms.Bombard] = []
+    for given in attack_orders(play, space):
+        if isinstance(clause := given.clause, forms.Bombard):
+            found = [*(each for each in found if not replaces(clause, each)), clause]
+    return found
 
 
 def stance(play: Play, space: str) -> str:
@@ -206,12 +223,12 @@ def supporting(play: Play, territory: str, zones: Iterable[str]) -> list[Unit]:
     """Returns the ships that fire: with no clause, all that may and are not named for a later landing."""
     zones = set(zones)
     able = able_to_support(play, zones)
-    if clauses := attack_clauses(play, territory, forms.Bombard):
+    if clauses := bombard_clauses(play, territory):
         return play.book.value(BOMBARDING, named_ships(clauses, able, zones), play, territory)
     for other in play.turn.fronts:
         if other != territory and other in play.book.land:
             theirs = {unit.space for unit in landing_at(play, other)}
             shared = [ship for ship in able if ship.space in theirs]
-            promised = named_ships(attack_clauses(play, other, forms.Bombard), shared, theirs)
+            promised = named_ships(bombard_clauses(play, other), shared, theirs)
             able = [ship for ship in able if ship not in promised]
     return play.book.value(BOMBARDING, able, play, territory)

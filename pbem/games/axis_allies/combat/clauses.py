@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import groupby
 
 from pbem.games.axis_allies.combat import battle_orders, retreats
-from pbem.games.axis_allies.combat.battle_orders import able_to_support, named_ships
+from pbem.games.axis_allies.combat.battle_orders import DEFENDERS_CLAUSES, able_to_support, named_ships
 from pbem.games.axis_allies.combat.forces import arriving, shelling
 from pbem.games.axis_allies.combat.idle_losses import check_losses
 from pbem.games.axis_allies.model import forms
@@ -51,6 +51,9 @@ def _check(play: Play, order: forms.Attack, firing: list[Unit]) -> None:
             _check_retreat(play, space, to)
         case forms.Stance(name="save air" | "save air at all costs"):
             play.book.enforce(retreats.RETREAT, play, space)
+        case forms.Divert() | forms.Intercept():
+            reason = f'Only a defender can order "{order.clause}".'
+            raise illegal("not-for-attacker", reason, "Leave this clause out.")
         case forms.Submerge():
             pass  # the edition's rule checks it
         case forms.Subs(withdraw=True, to=to):
@@ -168,9 +171,21 @@ def _check_clause(play: Play, form: forms.Defend) -> None:
     if isinstance(clause, forms.AttackersClause):
         fix = "A defender can give an order of loss, orders for submarines, and ask me."
         raise illegal("not-for-defender", f'Only an attacker can order "{clause}".', fix, "SE-11.1")
+    if isinstance(clause, forms.Divert | forms.Intercept):
+        _check_in_force(play.book, clause)
     if isinstance(clause, forms.Subs) and clause.to:
         _check_escape(play, form.space, clause.to)
     play.book.react(CHECK_CLAUSE, play, form)
+
+
+def _check_in_force(book: Rulebook, clause: forms.Clause) -> None:
+    if type(clause) in book.gather(DEFENDERS_CLAUSES):
+        return
+    reason = f'"{clause}" is allowed by no rule of this game.'
+    for option in book.idle_options:
+        if any(type(clause) in allowed() for allowed in option.handlers.get(DEFENDERS_CLAUSES, ())):
+            reason = f'"{clause}" needs the option {option.name}, which this game does not have.'
+    raise illegal("option-off", reason, "Leave this clause out. Rules lists the options in force.")
 
 
 def _check_escape(play: Play, space: str, to: str) -> None:

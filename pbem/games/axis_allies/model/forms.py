@@ -188,6 +188,29 @@ class FallBack:
 
 
 @dataclass(frozen=True, slots=True)
+class Divert:
+    """Defending fighters that are left with nowhere to stand fly to the first of these that can take them."""
+
+    topic: ClassVar[str] = "stranded"
+    spaces: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"stranded fighters land in {', '.join(self.spaces)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Intercept:
+    topic: ClassVar[str] = "intercept"
+    wanted: bool = True
+    count: int = 0  # with none: all the fighters
+
+    def __str__(self) -> str:
+        if not self.wanted:
+            return "do not intercept"
+        return f"intercept{_optional('with', self.count and counted(self.count, 'fighter'))}"
+
+
+@dataclass(frozen=True, slots=True)
 class Aim:
     topic: ClassVar[str] = "aim"
     wanted: bool = True
@@ -233,7 +256,7 @@ class Defaults:
         return "defaults"
 
 
-Clause = Lose | Stance | Retreat | Subs | FallBack | Aim | Bombard | Ask | Defaults
+Clause = Lose | Stance | Retreat | Subs | FallBack | Divert | Intercept | Aim | Bombard | Ask | Defaults
 
 
 AttackersClause = Stance | Retreat | Bombard

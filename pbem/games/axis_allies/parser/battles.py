@@ -151,8 +151,8 @@ def _named(phrase: Phrase) -> str:
     subs = is_about_subs(phrase)
     for at, token in enumerate(tokens):
         before = tokens[at - 1] if at else END
-        if token.word == "bombard":
-            break  # a place after that is where the ships are
+        if token.word in ("bombard", "land") or token.text == "stranded":
+            break  # a place after that is where the ships are, or where the fighters go
         owns_a_unit = token.power and not subs and phrase.peek(1).units
         leads = not at and token.text != "sa" and not owns_a_unit
         if before.word == "in" and at > 2 and tokens[at - 2].units and tokens[at - 3].word in ("to", ">"):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbem.games.axis_allies.combat.battle_orders import usual_order
+from pbem.games.axis_allies.combat.battle_orders import DEFENDERS_CLAUSES, usual_order
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import AIRCRAFT, EVERYTHING, Group
 from pbem.games.axis_allies.model.rulebook import Rulebook
@@ -16,7 +16,8 @@ from pbem.text.problems import unreadable, write_like
 EXAMPLE = "Battle Ukraine: lose infantry, armor; retreat to Karelia after round 2"
 _LEAVE = ("withdraw", "retreat")
 _LEAVE_OR_STAY = (*_LEAVE, "stay")
-SUBS_VERBS = ("withdraw", "retreat", "submerge", "stay")
+_INTERCEPT_OR_NOT = ("intercept", "do not intercept")
+SUBS_VERBS = ("withdraw", "retreat", "submerge", "do not submerge", "stay")
 FIXED_CLAUSES: dict[str, forms.Clause] = {
     "fight to the end": forms.Stance("fight to the end"),
     "save air at all costs": forms.Stance("save air at all costs"),
@@ -32,7 +33,7 @@ FIXED_CLAUSES: dict[str, forms.Clause] = {
 def is_about_subs(phrase: Phrase) -> bool:
     if phrase.peek().word in CLAUSE_WORDS or not phrase.has(*SUBS_VERBS):
         return False
-    if phrase.has("submerge"):
+    if phrase.has("submerge", "do not submerge"):
         return True
     names_subs = any(token.kind == "unit" and is_submarine(phrase.book, token) for token in phrase.rest)
     return names_subs and not starts_with_when(phrase)
@@ -64,7 +65,19 @@ def starts_clause(phrase: Phrase) -> bool:
     ordered = phrase.at_group(owners=True) and phrase.has("first", "last")
     leading = phrase.peek().word in (*CLAUSE_WORDS, "withdraw", "stay")
     special = is_about_subs(phrase) or is_about_aiming(phrase) or is_about_falling_back(phrase, *_LEAVE)
+    special = special or _is_about_intercepting(phrase) or _at_stranded(phrase)
     return leading or ordered or at_save_air(phrase) or special or starts_with_when(phrase)
+
+
+def _is_about_intercepting(phrase: Phrase) -> bool:
+    first, second = _opening(phrase)
+    return (second if first.units or first.word == "aircraft" else first).word in _INTERCEPT_OR_NOT
+
+
+def _at_stranded(phrase: Phrase) -> bool:
+    """Tells whether "stranded fighters land" is next, in a game where their owner has the choice."""
+    has_a_choice = forms.Divert in phrase.book.gather(DEFENDERS_CLAUSES)
+    return has_a_choice and phrase.peek().text == "stranded" and phrase.has("land", "to", ">")
 
 
 def is_about_aiming(phrase: Phrase) -> bool:
@@ -118,6 +131,11 @@ def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) 
 def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
     if fixed := phrase.take(*FIXED_CLAUSES):
         return FIXED_CLAUSES[fixed]
+    if _is_about_intercepting(phrase):
+        return _intercept(phrase)
+    lands = "land" in (token.word for token in _opening(phrase))
+    if phrase.peek().text == "stranded" or (lands and not attacking):
+        return _divert(phrase)
     if is_about_aiming(phrase):
         return _aim(context, phrase, space)
     if is_about_falling_back(phrase, *(_LEAVE if attacking else _LEAVE_OR_STAY)):
@@ -128,7 +146,7 @@ def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -
     leaves = phrase.peek().word in ("retreat", "withdraw")
     # A defender at sea who names no units means its submarines.
     if not attacking and space in context.book.sea and (leaves or phrase.peek().word == "stay"):
-        return _subs(phrase)
+        return _subs(context, phrase)
     if phrase.take("strafe"):
         order = read_retreat(phrase, forms.Retreat())
         return order if order.when else replace(order, when="round", number=1)
@@ -139,7 +157,7 @@ def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -
         return _bombard(phrase)
     if phrase.skip("lose", "ool", ":") or not is_about_subs(phrase):
         return _losses(context, phrase, attacking, space)
-    return _subs(phrase)
+    return _subs(context, phrase)
 
 
 def _bombard(phrase: Phrase) -> forms.Bombard:
@@ -210,7 +228,7 @@ def _air_kinds(book: Rulebook) -> list[str]:
     return [kind for kind, stats in book.kinds.items() if stats.domain == "air"]
 
 
-def _subs(phrase: Phrase) -> forms.Subs:
+def _subs(context: Context, phrase: Phrase) -> forms.Subs:
     submerges = subs_submerge(phrase.book)
     phrase.example = "subs submerge after round 1" if submerges else "subs withdraw to Red Sea after round 1"
     verb = phrase.take(*SUBS_VERBS)
@@ -223,15 +241,21 @@ def _subs(phrase: Phrase) -> forms.Subs:
     elif count or not verb:
         raise phrase.puzzled("submarines")
     verb = verb or phrase.need("submerge" if submerges else "withdraw", *SUBS_VERBS)
-    if verb == "stay":
+    if verb in ("stay", "do not submerge"):
         return forms.Subs(withdraw=False)
-    if submerges != (verb == "submerge"):
-        can, cannot = ("submerge", "withdraw") if submerges else ("withdraw", "submerge")
-        raise write_like(
-            "unreadable", f"In this edition submarines {can}, and never {cannot}.", phrase.example
-        )
-    if submerges:
+    if verb == "submerge":
+        if not submerges:
+            reason = "In this edition submarines cannot submerge, but may withdraw."
+            raise write_like("unreadable", reason, phrase.example)
         return _submerge(phrase, count)
+    order = _withdrawal(phrase, count)
+    if not submerges:
+        return order
+    context.guesses += ("In this edition submarines do not withdraw. They submerge, and stay in the zone.",)
+    return forms.Submerge(round=order.round, count=count)
+
+
+def _withdrawal(phrase: Phrase, count: int) -> forms.Subs:
     order = forms.Subs(True, count=count)
     while True:
         phrase.skip("if it lives")
@@ -244,6 +268,8 @@ def _subs(phrase: Phrase) -> forms.Subs:
 
 
 def _submerge(phrase: Phrase, count: int) -> forms.Submerge:
+    if phrase.peek().text == "at" and phrase.peek(1).text == "once":
+        phrase.at += 2
     phrase.skip("if it lives", prose=("immediately", "asap"))
     before = phrase.take_prose("before")
     number = read_round(phrase) if before or phrase.take("after") else 0
@@ -276,6 +302,45 @@ def _fall_back(context: Context, phrase: Phrase, space: str) -> forms.FallBack:
         else:
             break
     return order
+
+
+def _skip_fighters(phrase: Phrase) -> None:
+    phrase.skip("all", "surviving")
+    if phrase.peek().word == "aircraft" or any(phrase.book.kinds[k].lands_on_deck for k in phrase.peek().units):
+        phrase.step()
+
+
+def _intercept(phrase: Phrase) -> forms.Intercept:
+    phrase.example = "intercept with 2 fighters"
+    count = phrase.number()
+    _skip_fighters(phrase)
+    if phrase.need(*_INTERCEPT_OR_NOT) != "intercept":
+        return forms.Intercept(wanted=False)
+    phrase.skip("raid")
+    if phrase.take("with"):
+        if phrase.take("nothing"):
+            return forms.Intercept(wanted=False)
+        count = phrase.number()
+        _skip_fighters(phrase)
+    return forms.Intercept(count != 0, count or 0)
+
+
+def _divert(phrase: Phrase) -> forms.Divert:
+    phrase.example = "stranded fighters land in Norway"
+    phrase.skip("land", prose=("stranded",))
+    _skip_fighters(phrase)
+    phrase.skip("land", "in", "on", "to", ">")
+    spaces = []
+    while True:
+        on_deck = any(phrase.book.kinds[ship].deck for ship in phrase.peek().units)
+        phrase.at += on_deck
+        phrase.skip("in")
+        spaces.append(phrase.place(at_sea=on_deck))
+        start = phrase.at
+        phrase.skip(",", "then", "otherwise", "in", "on", prose=("or",))
+        if not (phrase.at_place() or phrase.peek(1).word == "in"):
+            phrase.at = start
+            return forms.Divert(tuple(spaces))
 
 
 def _aim(context: Context, phrase: Phrase, space: str) -> forms.Aim:

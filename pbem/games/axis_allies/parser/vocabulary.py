@@ -106,6 +106,9 @@ _SPELLINGS = {
     "retreat": "retreats, retreating, fall back, pull back, pull out, break off, back",
     "withdraw": "withdraws, withdrawing, run, runs, flee, flees, escape, escapes",
     "submerge": "submerges, submerging, dive, dives, crash dive",
+    "do not submerge": "don't submerge, never submerge, does not submerge, doesn't submerge, stay surfaced",
+    "intercept": "intercepts, scramble",
+    "do not intercept": "don't intercept, never intercept, no interception, no interceptors",
     "stay": "stays, fight, fights, stay and fight, stays and fights",
     "strafe": "strafes, strafing",
     "after": "",
@@ -156,18 +159,19 @@ CLAUSE_WORDS = (
     *STANCES,
     *("lose", "retreat", "strafe", "bombard", "no bombardment", "ask me", "do not ask me"),
     *("aircraft withdraw", "aircraft stay", "target aircraft", "do not target aircraft"),
+    *("intercept", "do not intercept"),
 )
 ORDER_WORDS = (
     *HEADINGS,
     *CLAUSE_WORDS,
     *("battle", "defend", "ool", "end turn", "undo", "stop here", "attack", "raid", "rocket", "bridge"),
-    *("load", "unload", "sail", "otherwise", "withdraw", "submerge", "blitz"),
+    *("load", "unload", "sail", "otherwise", "withdraw", "submerge", "do not submerge", "blitz"),
 )
 """A line that starts with one of these is an order, or is queried."""
 
 _EVERYDAY = (
     "car cars gun guns troop troops ind bs back take takes put hit hits drop drops run runs strike "
-    "building production produce technology weapons sailing loading losses else dive dives"
+    "building production produce technology weapons sailing loading losses else dive dives intercept scramble"
 )
 EVERYDAY = frozenset((*_EVERYDAY.split(), "planes stay", "aircraft stay"))
 """Each stands for a unit or an order word, but in a sentence with no place or count is only English."""

@@ -22,12 +22,13 @@ def mark_answers(play: Play, new: Sequence[ParsedOrder], seen: Container[str]) -
 
 
 def drop_answers(play: Play) -> None:
-    """Drops the answers about the battles that are over."""
+    """Drops the answers about the battles that are over. Stranded fighters land after the last of them."""
     pending = {action.space for action in play.turn.agenda}
     over = [
         given
         for given in play.secrets
         if isinstance(given.form, forms.Defend) and given.form.space not in pending
+        if not (pending and isinstance(given.clause, forms.Divert))
     ]
     lapsed = [given for given in over if given.order.ref in play.turn.answers]
     play.secrets = [given for given in play.secrets if given not in lapsed]

@@ -100,9 +100,10 @@ def _suppose_won(play: Play, space: str, viewer: BattleViewer | None) -> None:
 def _take_off_agenda(play: Play, action: PendingAction) -> None:
     play.turn.agenda = tuple(each for each in play.turn.agenda if each != action)
     play.state.undo = None
-    drop_answers(play)
     if not play.turn.agenda:
         play.book.react(BATTLES_OVER, play)
+    drop_answers(play)
+    if not play.turn.agenda:
         for zone in play.turn.fronts:
             if zone in play.book.sea:
                 land_stranded(play, zone)

@@ -1,6 +1,6 @@
 """One ship at most bombards for each unit that comes ashore (ED-12.3)."""
 
-from pbem.games.axis_allies.combat.battle_orders import BOMBARDING, attack_clauses
+from pbem.games.axis_allies.combat.battle_orders import BOMBARDING, bombard_clauses
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
@@ -28,7 +28,7 @@ def the_strongest(ships: list[Unit], position: Position, territory: str) -> list
 def check(play: Play, order: forms.Attack | forms.Defend) -> None:
     if not (isinstance(order, forms.Attack) and isinstance(order.clause, forms.Bombard)):
         return
-    clauses = attack_clauses(play, order.space, forms.Bombard)
+    clauses = bombard_clauses(play, order.space)
     named = sum(max(group.count, 0) for clause in clauses for group in clause.force)
     landing = len(landing_at(play, order.space))
     if order.clause.force and named > landing > 0:

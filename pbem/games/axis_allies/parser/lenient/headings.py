@@ -21,7 +21,9 @@ _A_ROUND = re.compile(r"[a-z]{1,3} (\d\d?) [:-]")  # as in "G2:"
 def read_heading(draft: Draft, said: Mentions) -> bool:
     """Reads a clause as the heading of an attack, a space or a phase, and tells whether it is one."""
     context = draft.context
-    if targets := _targets(context, said):
+    if len(said.words) == 2 and said.words[0].cue == "defend" and said.words[1].spaces:
+        context.block = SpaceHeading(said.words[1].spaces[0], "defend")
+    elif targets := _targets(context, said):
         context.head("combat" if context.section == "combat" else "")
         context.block = SpaceHeading(draft.choose(targets), "raid" if said.has("raid") else "attack")
         context.attacked += (context.block.space,)

@@ -13,6 +13,7 @@ from pbem.games.axis_allies.parser.lenient.neighbours import settled
 from pbem.games.axis_allies.parser.lenient.slips import mend
 from pbem.games.axis_allies.parser.lenient.words import COMPASS, NO_WORD, Word, with_neighbours
 from pbem.games.axis_allies.parser.tokens import token_at
+from pbem.games.axis_allies.parser.vocabulary import EVERYDAY
 from pbem.text.words import tokens
 
 _ONE_LETTER = re.compile(rf"(?<=\d)[{''.join(ONE_LETTER)}]\b", re.IGNORECASE)
@@ -117,7 +118,8 @@ def _word_at(book: Rulebook, typed: Sequence[str], at: int) -> tuple[int, Word]:
     if token.kind == "number":
         return end, Word("", number=token.number)
     if token.word == "submerge":
-        return end, Word("", "retreat" if subs_submerge(book) else "")
+        is_an_order = token.text not in EVERYDAY or any(token_at(book, typed, n)[1].units for n in range(at))
+        return end, Word("", "retreat" if is_an_order and subs_submerge(book) else "")
     if token.word:
         return end, Word("", token.word, spaces=token.spaces if token.word in ("courtesy", "walk in") else ())
     is_ambiguous = len(token.spaces) > len({space in book.sea for space in token.spaces})
