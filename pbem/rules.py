@@ -19,11 +19,16 @@ from pbem.games.axis_allies.combat.battle import (
     ORDERS_USED,
     ROUND_BEGINS,
     ROUND_FIRED,
-    STAY_IN_STALEMATE,
     STAGES,
+    STAY_IN_STALEMATE,
     Stage,
 )
-from pbem.games.axis_allies.combat.battle_orders import ASK_DEFENDERS, BOMBARDING, DEFENDERS_CLAUSES, USUAL_LOSSES
+from pbem.games.axis_allies.combat.battle_orders import (
+    ASK_DEFENDERS,
+    BOMBARDING,
+    DEFENDERS_CLAUSES,
+    USUAL_LOSSES,
+)
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Departure, FirePhase, FirePlan, Volley
 from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, UNDECIDED

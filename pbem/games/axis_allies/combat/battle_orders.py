@@ -44,7 +44,7 @@ def attack_clauses(play: Play, space: str, kind: type[C]) -> list[C]:
 
 
 def bombard_clauses(play: Play, space: str) -> list[forms.Bombard]:
-    """Returns those in force. A later one for the same zone adds to an earlier one if it names other kinds."""
+    """Returns those in force. A later one for a zone adds to an earlier one if it names other kinds."""
 
     def replaces(later: forms.Bombard, earlier: forms.Bombard) -> bool:
         new, old = ({group.kind for group in each.force} or {forms.EVERYTHING} for each in (later, earlier))

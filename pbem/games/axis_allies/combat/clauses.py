@@ -103,9 +103,7 @@ def _check_retreat(play: Play, space: str, to: str) -> None:
     if retreats.on_surface(play, attackers):
         _check_way(play, space, to, "SE-11.2")
     elif to and retreats.is_a_landing(play, space) and retreats.on_surface(play, play.attackers(space)):
-        reason = (
-            f"Only aircraft may leave the landing in {space}. Land units fight on, however they came."
-        )
+        reason = f"Only aircraft may leave the landing in {space}. Land units fight on, however they came."
         raise illegal("no-retreat", reason, "Write retreat without a space, for the aircraft.", "SE-12.6")
     elif to and to not in _ways(play, space) and not any(to in unit.path[:-1] for unit in attackers):
         reason = f"None of your aircraft came from {to}. They break off, and land under Noncombat:."

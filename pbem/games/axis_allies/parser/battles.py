@@ -5,6 +5,8 @@ from pbem.games.axis_allies.parser.clauses import (
     EXAMPLE,
     is_about_aiming,
     is_about_falling_back,
+    is_about_intercepting,
+    is_about_stranding,
     is_about_subs,
     read_clauses,
 )
@@ -139,6 +141,7 @@ def _which_battle(context: Context, phrase: Phrase) -> tuple[bool, str]:
     if context.attacked and not context.fought:
         return True, context.attacked[-1]
     standing = is_about_subs(phrase) or is_about_aiming(phrase) or is_about_falling_back(phrase, "withdraw")
+    standing = standing or is_about_intercepting(phrase) or is_about_stranding(context, phrase)
     if phrase.peek().word == "ool" or standing:
         return False, ""
     fix = f"Start the line with Battle or Defend and the space, as in: {EXAMPLE}"

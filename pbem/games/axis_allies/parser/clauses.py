@@ -65,19 +65,27 @@ def starts_clause(phrase: Phrase) -> bool:
     ordered = phrase.at_group(owners=True) and phrase.has("first", "last")
     leading = phrase.peek().word in (*CLAUSE_WORDS, "withdraw", "stay")
     special = is_about_subs(phrase) or is_about_aiming(phrase) or is_about_falling_back(phrase, *_LEAVE)
-    special = special or _is_about_intercepting(phrase) or _at_stranded(phrase)
+    special = special or is_about_intercepting(phrase)
     return leading or ordered or at_save_air(phrase) or special or starts_with_when(phrase)
 
 
-def _is_about_intercepting(phrase: Phrase) -> bool:
+def is_about_intercepting(phrase: Phrase) -> bool:
     first, second = _opening(phrase)
     return (second if first.units or first.word == "aircraft" else first).word in _INTERCEPT_OR_NOT
 
 
-def _at_stranded(phrase: Phrase) -> bool:
-    """Tells whether "stranded fighters land" is next, in a game where their owner has the choice."""
-    has_a_choice = forms.Divert in phrase.book.gather(DEFENDERS_CLAUSES)
-    return has_a_choice and phrase.peek().text == "stranded" and phrase.has("land", "to", ">")
+def is_about_stranding(context: Context, phrase: Phrase) -> bool:
+    """Tells whether a defender says where its fighters land. From the power on turn, that may be a move."""
+    if forms.Divert not in phrase.book.gather(DEFENDERS_CLAUSES):
+        return False
+    is_off_turn = context.on_turn not in context.sender.seats
+    if phrase.peek().text == "stranded" and phrase.has("land", "to", ">"):
+        return is_off_turn or context.defending
+    return is_off_turn and context.defending and _at_landing(phrase)
+
+
+def _at_landing(phrase: Phrase) -> bool:
+    return any(token.word == "land" for token in _opening(phrase))
 
 
 def is_about_aiming(phrase: Phrase) -> bool:
@@ -131,10 +139,9 @@ def read_clauses(context: Context, phrase: Phrase, attacking: bool, space: str) 
 def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
     if fixed := phrase.take(*FIXED_CLAUSES):
         return FIXED_CLAUSES[fixed]
-    if _is_about_intercepting(phrase):
+    if is_about_intercepting(phrase):
         return _intercept(phrase)
-    lands = "land" in (token.word for token in _opening(phrase))
-    if phrase.peek().text == "stranded" or (lands and not attacking):
+    if phrase.peek().text == "stranded" or (_at_landing(phrase) and not attacking):
         return _divert(phrase)
     if is_about_aiming(phrase):
         return _aim(context, phrase, space)
@@ -306,7 +313,9 @@ def _fall_back(context: Context, phrase: Phrase, space: str) -> forms.FallBack:
 
 def _skip_fighters(phrase: Phrase) -> None:
     phrase.skip("all", "surviving")
-    if phrase.peek().word == "aircraft" or any(phrase.book.kinds[k].lands_on_deck for k in phrase.peek().units):
+    if phrase.peek().word == "aircraft" or any(
+        phrase.book.kinds[k].lands_on_deck for k in phrase.peek().units
+    ):
         phrase.step()
 
 

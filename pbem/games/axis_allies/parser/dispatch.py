@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.parser import battles, conditions, headings, purchases, totals
 from pbem.games.axis_allies.parser.chat import is_chat
-from pbem.games.axis_allies.parser.clauses import starts_clause
+from pbem.games.axis_allies.parser.clauses import is_about_stranding, starts_clause
 from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.moves import line
 from pbem.games.axis_allies.parser.moves.groups import EXAMPLE
@@ -132,7 +132,8 @@ def _order(context: Context, phrase: Phrase) -> None:
     if (battles.attack_heading(context, phrase) or headings.read_space(context, phrase)) and phrase.done:
         return
     lists_losses = context.defending and not any(map(is_only_a_place, phrase.rest))
-    if starts_clause(phrase) or phrase.peek().word in ("ool", "defaults") or lists_losses:
+    for_a_defence = lists_losses or is_about_stranding(context, phrase)
+    if starts_clause(phrase) or phrase.peek().word in ("ool", "defaults") or for_a_defence:
         battles.clause_line(context, phrase)
     elif phrase.peek().word in ("vs", "total", "attackers", "defenders") and context.section != "buy":
         totals.read_total(context, phrase)

@@ -23,7 +23,9 @@ rule = Rule(
     "stranded-fighters-fly",
     "A defending fighter whose carrier sank may fly one space",
     amends={"SE-10.10": "ED-7.3", "SE-10.11": "ED-7.3"},
-    explains={"ED-7.3": "A defending fighter that loses its carrier needs a deck or friendly land within one space."},
+    explains={
+        "ED-7.3": "A defending fighter that loses its carrier needs a deck or friendly land within one space."
+    },
 )
 
 
@@ -38,7 +40,7 @@ def _has_deck_for(position: Position, fighter: Unit, zone: str) -> bool:
 
 
 def _places(position: Position, fighter: Unit) -> list[str]:
-    """Returns where it could land, in the usual order: a deck in its zone, the best held land, other decks."""
+    """Returns where it could land, best first: a deck in its zone, the best held land, other decks."""
     book, space = position.book, fighter.space
 
     def friends(territory: str) -> int:

@@ -118,8 +118,7 @@ def _word_at(book: Rulebook, typed: Sequence[str], at: int) -> tuple[int, Word]:
     if token.kind == "number":
         return end, Word("", number=token.number)
     if token.word == "submerge":
-        is_an_order = token.text not in EVERYDAY or any(token_at(book, typed, n)[1].units for n in range(at))
-        return end, Word("", "retreat" if is_an_order and subs_submerge(book) else "")
+        return end, Word("", "retreat" if token.text not in EVERYDAY and subs_submerge(book) else "")
     if token.word:
         return end, Word("", token.word, spaces=token.spaces if token.word in ("courtesy", "walk in") else ())
     is_ambiguous = len(token.spaces) > len({space in book.sea for space in token.spaces})
