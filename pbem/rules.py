@@ -60,6 +60,7 @@ from pbem.games.axis_allies.economy.placement import (
     PLACED_AT_SEA,
     PLACEMENT_LIMIT,
     ROOM_TO_COME,
+    UNITS_WAIT,
     UNPLACED_FATE,
     WITHOUT_COMPLEX,
 )

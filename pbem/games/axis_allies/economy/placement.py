@@ -30,12 +30,19 @@ NEW_COMPLEX: Veto[[Position, str]] = Veto()
 """Forbids a new complex in a territory."""
 PLACED_AT_SEA: Reaction[[Play, Unit]] = Reaction()
 """Runs to put a new fighter on a carrier, and may raise Refused. With no rule here, none is placed at sea."""
+UNITS_WAIT: Value[bool, []] = Value()
+"""Says whether a power can have units that wait for a later turn, in `state.waiting`."""
 UNPLACED_FATE: Value[str, []] = Value()
 """Gives the words for what becomes of units that are not placed, to follow "will be"."""
 
 
 def unplaced_fate(position: Position) -> str:
     return position.book.value(UNPLACED_FATE, "lost")
+
+
+def to_place(position: Position, power: str) -> dict[str, int]:
+    """Returns what any power has to place, in this turn or its next."""
+    return dict(position.turn.bought if power == position.power else position.state.waiting.get(power, {}))
 
 
 def goes_on_deck(position: Position, kind: str, space: str) -> bool:

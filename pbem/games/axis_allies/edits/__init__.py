@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from pbem import work
 from pbem.games.axis_allies.edits import board
+from pbem.games.axis_allies.edits.production import edit_damage, edit_waiting
 from pbem.games.axis_allies.edits.treasury import edit_cash, edit_technology
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.parser.phrase import Ambiguities, Phrase
@@ -45,7 +46,7 @@ def edit(play: Play, text: str) -> str:
     """Applies one line, and gives it in canonical words. Raises Refused."""
     work.ORDERS.spend(100 + 6 * len(text))
     words = _usual_words(" ".join(tokens(text.rstrip(" .;"))))
-    if line := edit_cash(play, words) or edit_technology(play, words):
+    if line := edit_cash(play, words) or edit_damage(play, words) or edit_waiting(play, words) or edit_technology(play, words):
         return line
     verb, _, rest = words.partition(" ")
     if verb not in _VERBS:

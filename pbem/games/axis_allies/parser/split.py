@@ -6,6 +6,7 @@ from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.parser.clauses import at_rounds, is_submarine
 from pbem.games.axis_allies.parser.conditions import ends_with_condition
 from pbem.games.axis_allies.parser.phrase import Ambiguities, Phrase
+from pbem.games.axis_allies.parser.repairs import at_repair
 from pbem.games.axis_allies.parser.retreats import at_save_air, names_odds
 from pbem.games.axis_allies.parser.tokens import END, Token, is_only_a_place, shapes
 from pbem.games.axis_allies.parser.vocabulary import CLAUSE_WORDS, HEADINGS
@@ -82,7 +83,7 @@ def _cuts_at_pause(so_far: _PartSentence, pause: str, ahead: Phrase) -> bool:
         return False
     if after.word in _STARTERS:
         return (after.word, ahead.peek(1).word) != ("place", "in") or pause in _STOPS
-    if _starts_a_clause(so_far, ahead) or after.word == "courtesy":
+    if _starts_a_clause(so_far, ahead) or (pause != "(" and at_repair(ahead)) or after.word == "courtesy":
         return True
     if after.word == "if":
         return pause in _STOPS or not (so_far.has("retreat", "withdraw") or ends_with_condition(ahead))

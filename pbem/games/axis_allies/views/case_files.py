@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 from pbem.games.axis_allies.economy.damage import add_damage, damaged, why_not_damaged
+from pbem.games.axis_allies.economy.placement import UNITS_WAIT, to_place
 from pbem.games.axis_allies.economy.research import developed, listing
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rulebook import Rulebook
@@ -22,6 +23,7 @@ class _CasePosition(BaseModel, extra="forbid"):
     tech: dict[str, tuple[str, ...]] = {}
     owners: dict[str, str] = {}
     units: dict[str, str] = {}
+    waiting: dict[str, str] = {}
     damage: dict[str, NonNegativeInt] = {}
 
 
@@ -62,6 +64,11 @@ def _by_space(book: Rulebook, table: dict[str, int]) -> dict[str, int]:
     return {_named(book.space_names, "space", name): number for name, number in table.items()}
 
 
+def _units_of(book: Rulebook, name: str, text: str) -> dict[str, int]:
+    power = _power(book, name)
+    return read_stack(book, "waiting", f"{power}: {text}")[power] if text else {}
+
+
 def arrange(position: Position, case: Data) -> None:
     """Changes the opening position into the case's."""
     book, state, start = position.book, position.state, _Start.model_validate(case)
@@ -82,6 +89,10 @@ def arrange(position: Position, case: Data) -> None:
         if reason := points and why_not_damaged(position, name, points):
             raise BadSetup(reason)
         add_damage(position, name, points)
+    for name, text in start.waiting.items():
+        if not book.value(UNITS_WAIT, False):
+            raise BadSetup("No units wait for a later turn in this game.")
+        state.set_waiting(_power(book, name), _units_of(book, name, text))
     if faults := list(dict.fromkeys(trouble.what for trouble in misplaced(position))):
         raise BadSetup(f"This position is impossible: {'; '.join(faults)}.")
     begin_turn(position, _power(book, start.turn) if start.turn else book.powers[0])
@@ -121,6 +132,8 @@ def _comparisons(
         yield f"the owner of {name}", owner, state.owners.get(name, "")
     for name, points in _by_space(book, wanted.damage).items():
         yield f"the damage in {name}", points, damaged(position).get(name, 0)
+    for name, text in wanted.waiting.items():
+        yield f"what {name} has to place", _units_of(book, name, text), to_place(position, _power(book, name))
     units = {_named(book.space_names, "space", name): text for name, text in wanted.units.items()}
     for name, text in (dict.fromkeys(state.stacks if wanted.only_units else (), "") | units).items():
         expected, found = read_stack(book, name, text), tally(state.at(name))

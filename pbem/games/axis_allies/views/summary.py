@@ -3,6 +3,7 @@
 from collections import Counter
 
 from pbem.games.axis_allies.economy.damage import damaged, has_damage
+from pbem.games.axis_allies.economy.placement import UNITS_WAIT, to_place
 from pbem.games.axis_allies.economy.research import (
     HOW_TO_RESEARCH,
     RESEARCH,
@@ -44,12 +45,18 @@ def summary(position: Position) -> Data:
         **({"upgrades": upgrades} if upgrades else {}),
         "owners": dict(sorted(state.owners.items())),
         "units": {space: tally(state.at(space)) for space in sorted(state.stacks)},
-        **_damage(position),
+        **_production(position),
     }
 
 
-def _damage(position: Position) -> Data:
-    return {"damage": damaged(position)} if has_damage(position.book) else {}
+def _production(position: Position) -> Data:
+    """Returns the damage on complexes and the units that wait, each only in a game that can have any."""
+    facts: Data = {}
+    if has_damage(position.book):
+        facts["damage"] = damaged(position)
+    if position.book.value(UNITS_WAIT, False):
+        facts["waiting"] = {power: units for power in position.book.powers if (units := to_place(position, power))}
+    return facts
 
 
 def view(position: Position) -> Data:
@@ -87,7 +94,7 @@ def view(position: Position) -> Data:
         "seas": [
             {"name": zone, "units": _stack(position, zone)} for zone in sorted(book.sea) if state.at(zone)
         ],
-        **_damage(position),
+        **_production(position),
         "neutrals": [name for name in sorted(book.land) if position.is_neutral(name)],
         "victory": [_victory(position, victory) for victory in victories(book)],
     }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from pbem.games.axis_allies.economy.placement import UNITS_WAIT
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder
 from pbem.games.axis_allies.model.position import Position
@@ -56,7 +57,9 @@ def depends_on(position: Position, orders: Sequence[ParsedOrder], events: Sequen
     texts += [event.data["text"] for event in events if event.kind in ("order", "flew-home")]
     used = _spaces_in(book, texts)
     near = used.union(*(book.borders[space] for space in used))
+    waiting = {f"what {power} has to place": book.describe(position.turn.bought)}
     return {
+        **(waiting if book.value(UNITS_WAIT, False) else {}),
         f"the cash of {power}": str(position.state.cash[power]),
         f"what {power} has to decide": " ".join(decision.id for decision in due_now(position)),
         **{space: _describe(position, space) for space in sorted(near)},
@@ -72,4 +75,5 @@ def _describe(position: Position, space: str) -> str:
     state = position.state
     units = [f"{unit.id} {unit.owner} {unit.kind} {unit.aboard}" for unit in state.at(space)]
     marks = [mark.name for mark in state.marks if mark.space == space]
-    return ", ".join([state.owners.get(space, ""), *units, *marks])
+    damage = [f"{unit.bombed} damage" for unit in state.at(space) if unit.bombed]
+    return ", ".join([state.owners.get(space, ""), *units, *marks, *damage])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pbem.games.axis_allies.combat.raids import COMPLEX_HIT, Bombing
 from pbem.games.axis_allies.economy.buying import need_capital
-from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, add_damage, damage_limit, damaged, repair_bill
+from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, add_damage, damage_limit, damaged, repair_bill, repair_cost
 from pbem.games.axis_allies.economy.placement import PLACEMENT_LIMIT
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
@@ -14,7 +14,10 @@ from pbem.games.axis_allies.model.rule import ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.parser.repairs import REPAIR, read_repairs
-from pbem.games.protocol import Data
+from pbem.games.axis_allies.turn import ready_reply
+from pbem.games.axis_allies.turn.decisions import CHOICES
+from pbem.games.axis_allies.turn.phases import phases_ahead
+from pbem.games.protocol import Choice, Data
 from pbem.text.problems import illegal
 from pbem.text.words import listed
 
@@ -70,9 +73,14 @@ def repair(play: Play, order: forms.Repair) -> None:
     play.credit(play.power, -cost, "repair")
 
 
+def _own_complexes(position: Position) -> dict[str, int]:
+    """Returns the damage on each of the power's complexes that has any."""
+    return {unit.space: unit.bombed for unit in position.all_mine() if unit.bombed}
+
+
 def _own_damage(play: Play, space: str) -> int:
     """Returns the damage on the power's complex there. Raises Refused if there is none to repair."""
-    own = {name: points for name, points in damaged(play).items() if play.state.owners[name] == play.power}
+    own = _own_complexes(play)
     if space in own:
         return own[space]
     where = listed(f"{points} in {name}" for name, points in own.items())
@@ -88,3 +96,41 @@ def tell_repair(book: Rulebook, it: Data) -> Iterator[ReportLine]:
     left = it["damage"] or "none"
     text = f"{it['power']} repairs {it['points']} damage in {it['space']}, which leaves {left}."
     yield ReportLine(text, power=it["power"], brief=True)
+
+
+@rule.on(CHOICES)
+def suggest(choices: tuple[Choice, ...], position: Position) -> tuple[Choice, ...]:
+    """Says how to repair, and puts a repair with the suggested purchase if that lets it be larger."""
+    own = _own_complexes(position)
+    if not (own and "buy" in phases_ahead(position) and position.holds_capital(position.power)):
+        return choices
+    where = listed(f"{points} in {name}" for name, points in own.items())
+    price = "1 IPC a point" if repair_cost(position, 2) == 2 else "1 IPC for 2 points"
+    offers = [Choice("Repair: <points> in <space>", f"optional, at {price}. Your damage is {where}")]
+    if orders := _repair_and_purchase(position):
+        meaning = "the repair makes room for them; or any units that you can pay for"
+        offers.append(Choice("\n".join(map(forms.canonical, orders)), meaning))
+        choices = tuple(choice for choice in choices if not choice.text.startswith("Buy:"))
+    at = sum(choice.text.startswith("Research") for choice in choices)
+    return (*choices[:at], *offers, *choices[at:])
+
+
+def _repair_and_purchase(position: Position) -> list[forms.Form]:
+    """Returns the smallest repair that gives the largest purchase, with it, if that beats no repair."""
+    if position.purchase or position.turn.repairs or phases_ahead(position).index("buy") > 1:
+        return []
+    best: list[forms.Form] = []
+    most = _size(ready_reply.purchase(position))
+    for space, damage in _own_complexes(position).items():
+        for points in range(1, damage + 1):
+            trial = Position(position.book, position.state.copy())
+            add_damage(trial, space, -points)
+            trial.state.cash[trial.power] -= repair_cost(trial, points)
+            purchase = ready_reply.purchase(trial)
+            if purchase and _size(purchase) > most:
+                best, most = [forms.Repair(points, space), purchase], _size(purchase)
+    return best
+
+
+def _size(purchase: forms.Buy | None) -> int:
+    return forms.count_kinds(purchase.force).total() if purchase else 0

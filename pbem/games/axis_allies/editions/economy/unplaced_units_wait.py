@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pbem.games.axis_allies.economy.placement import UNPLACED_FATE
+from pbem.games.axis_allies.economy.placement import UNITS_WAIT, UNPLACED_FATE
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
@@ -15,6 +15,11 @@ rule = Rule(
     "unplaced-units-wait", "Units that are not placed wait for a later turn", amends={"SE-16.8": "ED-15.6"}
 )
 rule.announces("units-wait", "{power} keeps {units} to place in a later turn.")
+
+
+@rule.on(UNITS_WAIT)
+def they_do(wait: bool) -> bool:
+    return True
 
 
 @rule.on(UNPLACED_FATE)
