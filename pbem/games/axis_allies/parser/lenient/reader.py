@@ -97,7 +97,7 @@ class MailReader:
         is_guessed = strict.context.guesses and not strict.context.added
         if not strict.understood or strict.context.asides or is_guessed:
             return False
-        if any(isinstance(form, forms.Defend | forms.Added) for form in given):
+        if any(isinstance(form, forms.Defend | forms.Added | forms.Repair) for form in given):
             return True
         if any(len(each.readings) > 1 and each.key not in self.strict_picks for each in strict.doubts):
             return False  # lines that were read leniently have raised a doubt that the rules never weighed
