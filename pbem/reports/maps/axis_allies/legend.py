@@ -10,9 +10,9 @@ from PIL import Image, ImageDraw
 from pbem.reports.maps.axis_allies import counters, labels, strokes
 from pbem.reports.maps.axis_allies.board import MapBoard, Scene
 from pbem.reports.maps.axis_allies.boxes import Placed, SpriteBox, UnitCount, column, row, single
-from pbem.reports.maps.axis_allies.drawing import Drawing
+from pbem.reports.maps.axis_allies.drawing import LAKE, Drawing
 from pbem.reports.maps.axis_allies.free_space import FreeSpace
-from pbem.reports.maps.axis_allies.palette import ICE, INK, NEUTRAL, PAPER, SEA_INK
+from pbem.reports.maps.axis_allies.palette import FAR_SEA, ICE, INK, NEUTRAL, PAPER, SEA_INK
 from pbem.reports.maps.axis_allies.views import CLOSE_UP_WIDTH, OVERLAP, View
 from pbem.reports.maps.sprites import Sprite, draw_text, lettering, plate, stamp
 
@@ -131,6 +131,8 @@ def key(board: MapBoard, scene: Scene, shown: set[str], units: list[UnitCount], 
         add("owner and value", counters.badge(anyone, 3, False, size))
         add("capital", counters.badge(anyone, 8, True, size))
         add("impassable ice", plate(side, side, 1, ICE))
+        if any(name == LAKE for name, _ in view.drawing.outlines):
+            add("impassable lake", plate(side, side, 1, FAR_SEA))
         if scene.battles:
             add("battle", counters.battle("result", size))
         if scene.marks:
