@@ -9,10 +9,20 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pbem.reports.maps.axis_allies import colours, drawing, map_of
+from pbem.reports.maps.axis_allies import colours, counters, drawing, map_of
 from pbem.reports.maps.axis_allies.palette import RED
 from pbem.reports.maps.sprites import printable
-from tests.support.map_scenes import classic, german_turn, move, number, opening, packed, published
+from tests.support.map_scenes import (
+    classic,
+    drawn_scenarios,
+    german_turn,
+    map_for,
+    move,
+    number,
+    opening,
+    packed,
+    published,
+)
 
 CLASSIC = classic()
 
@@ -163,3 +173,20 @@ def test_another_board_is_a_folder_and_may_have_300_spaces_and_12_powers(tmp_pat
     assert {placed.space for placed in picture.placed} == set(corners)
     assert list(drawn.regions) == ["South"]
     assert "Plot 299" in {placed.space for placed in drawn.picture(drawn.regions["South"]).placed}
+
+
+def test_damage_is_drawn_in_its_territory_alone():
+    scene = opening("revised")
+    damaged = map_for("revised", scene | {"view": {"damage": {"Russia": 4}}})
+    assert changes(map_for("revised", scene), damaged) == {"Russia"}
+
+
+def test_land_with_no_owner_is_impassable_in_the_later_editions_only():
+    assert {"Sahara", "Turkey"} <= map_for("revised", {}).board.impassable
+    assert "Gibraltar" not in map_for("revised", {}).board.impassable
+    assert not map_for("classic", {}).board.impassable
+
+
+@pytest.mark.parametrize("name", drawn_scenarios())
+def test_every_kind_of_unit_has_an_icon(name):
+    assert set(map_for(name, {}).board.kinds) <= set(counters.UNITS)

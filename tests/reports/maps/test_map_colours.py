@@ -96,6 +96,11 @@ def test_the_reports_get_the_colours_that_are_on_the_map():
         assert (pixels == ImageColor.getrgb(colours(CASTS[0])[power])).all(axis=1).mean() > 0.5
 
 
+def test_china_has_japans_colour_only_where_there_is_no_japan():
+    both = colours(["China", "Japan"])
+    assert colours(["China"])["China"] == both["Japan"] != both["China"]
+
+
 def test_a_known_power_keeps_its_colour_and_any_other_takes_a_free_one():
     usual, mixed = colours(CASTS[0]), colours(["Italy", "CUS", "USA", "Germany", "Europe"])
     assert (mixed["USA"], mixed["Germany"]) == (usual["USA"], usual["Germany"])

@@ -29,8 +29,10 @@ class SpaceLabel(NamedTuple):
     damage: int
 
     def pointing(self, words: str) -> "SpaceLabel":
-        """Returns the label with a tag of those words in place of its units and marks, if it has any."""
-        return self._replace(stacks=(), marks=(words,), damage=0) if self.stacks or self.marks else self
+        """Returns the label with a tag of those words in place of its city, units and marks."""
+        return (
+            self._replace(stacks=(), marks=(words,), damage=0, city="") if self.stacks or self.marks else self
+        )
 
     def headings(self, size: float) -> list[SpriteBox]:
         """Returns the name, value and city in each shape that they can take, the widest first."""

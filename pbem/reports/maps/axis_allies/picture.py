@@ -17,6 +17,8 @@ from pbem.reports.maps.axis_allies.palette import INK, NEUTRAL, PAPER, SEA, png_
 from pbem.reports.maps.axis_allies.views import View
 from pbem.reports.maps.sprites import stamp
 
+LARGE_FILE = 300_000  # bytes
+
 
 @dataclass(frozen=True)
 class DrawnMap:
@@ -32,8 +34,13 @@ class DrawnMap:
     view: View
 
     def png(self) -> bytes:
+        quick = self._compressed(4)
+        # The highest level saves a sixth, but takes seven times as long.
+        return quick if len(quick) < LARGE_FILE else self._compressed(9)
+
+    def _compressed(self, level: int) -> bytes:
         file = BytesIO()
-        self.image.save(file, "PNG", compress_level=4)
+        self.image.save(file, "PNG", compress_level=level)
         return file.getvalue()
 
 
