@@ -71,7 +71,7 @@ def _is_attacked(play: Play, order: forms.Attack) -> bool:
     space = order.space
     if play.turn.phase != "combat" and all(each.space != space for each in play.turn.agenda):
         return False
-    if arriving(play, space) and not play.is_friendly(space):
+    if arriving(play, space) and play.is_contested(space):
         return True
     raided = any(unit.mission == "raid" for unit in play.mine(space))
     return raided or (not order.clause and bool(shelling(play, space)))

@@ -89,7 +89,9 @@ ANNIVERSARY_CHARTS = {
         ),
         _ROCKETS,
         Technology(
-            "paratroopers", "Paratroopers: a bomber can carry one infantry into an attack", adding("bomber")
+            "paratroopers",
+            "Paratroopers: a bomber can carry one infantry into an attack",
+            granting("bomber", drops="infantry"),
         ),
         Technology(
             "factory-production",
@@ -103,7 +105,7 @@ ANNIVERSARY_CHARTS = {
         Technology(
             "mechanized-infantry",
             "Mechanized Infantry: one infantry can move two spaces with each armor",
-            adding("infantry"),
+            granting("infantry", rides_with="armor"),
             aliases=("mechanised infantry",),
         ),
     ),

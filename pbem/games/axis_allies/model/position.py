@@ -20,6 +20,8 @@ STEP: "Veto[[Position, Unit, str, str]]" = Veto()
 """Forbids a step from one space into the next, or onto a beach. The judge's routes go round it."""
 CROSS: "Veto[[Position, Unit, str]]" = Veto()
 """Forbids passing through or over a space where the unit neither starts nor stops."""
+ENTER_NEUTRAL: "Veto[[str]]" = Veto()
+"""Forbids any unit to enter or fly over a territory that has no owner."""
 FIRE_OVERHEAD: "Value[bool, [Position, str]]" = Value()
 """Gives whether aircraft that fly over a space are fired at. The judge's routes avoid such spaces."""
 INCOME: "Value[int, [Position, str]]" = Value()
@@ -118,15 +120,26 @@ class Position:
     def is_neutral(self, space: str) -> bool:
         return space in self.book.land and space not in self.state.owners
 
+    def closed(self, space: str) -> Problem | None:
+        """Returns why the space is closed to every unit, if it is."""
+        return self.book.veto(ENTER_NEUTRAL, space) if self.is_neutral(space) else None
+
+    def enemy_ships(self, zone: str) -> list[Unit]:
+        return [ship for ship in self.only("sea", self.enemies(zone)) if not ship.submerged]
+
     def is_hostile(self, space: str) -> bool:
-        """Says whether the enemy owns or occupies a territory, or has a ship in a sea zone."""
+        """Says whether the enemy owns or occupies a territory, or has a ship that blocks a sea zone."""
         if space in self.book.sea:
-            return self.has("sea", (unit for unit in self.enemies(space) if not unit.submerged))
+            return any(self.stats(ship).blocks for ship in self.enemy_ships(space))
         owner = self.state.owners.get(space)
         return (owner is not None and not self.book.allied(owner, self.power)) or bool(self.defenders(space))
 
     def is_friendly(self, space: str) -> bool:
         return not self.is_neutral(space) and not self.is_hostile(space)
+
+    def is_contested(self, space: str) -> bool:
+        """Says whether to be there is to attack: the space is not friendly, or has ships not to be ignored."""
+        return not self.is_friendly(space) or (space in self.turn.fronts and bool(self.enemy_ships(space)))
 
     def in_the_war(self, space: str) -> bool:
         """Says whether a seated power holds the space. To attack anyone else would make a new enemy."""
@@ -165,7 +178,8 @@ class Position:
 
     def barrier(self, unit: Unit, route: tuple[str, ...]) -> Problem | None:
         """Returns why a rule closes the last step of a route, or the space that it is taken from."""
-
+        if closed := self.closed(route[-1]):
+            return closed
         crossing = self.book.veto(CROSS, self, unit, route[-2]) if len(route) > 2 else None
         return crossing or self.book.veto(STEP, self, unit, route[-2], route[-1])
 

@@ -34,6 +34,7 @@ class Stats(BaseModel):
     withdraws: bool = False
     submerges: bool = False
     hunts_subs: bool = False  # enemy subs in its battle lose their first strike, and cannot submerge
+    blocks: bool = True  # a ship that makes its zone hostile
     lands_on_deck: bool = False
     deck: NonNegativeInt = 0
     carries: dict[str, int] = {}  # a full load of each kind alone
@@ -82,6 +83,7 @@ class Unit(NamedTuple):
     moved_in: str = ""  # the phase of its latest move
     mission: str = ""  # "landing", or a strike such as "raid" or "rocket"
     target: str = ""  # of a mission, if that is not where the unit is
+    beach: str = ""  # where a transport has unloaded, if it may unload in only one territory
     fought: bool = False
     done: bool = False  # it may not move again
     new: bool = False

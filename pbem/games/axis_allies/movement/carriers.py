@@ -7,13 +7,17 @@ from typing import NamedTuple
 from pbem import work
 from pbem.games.axis_allies.model.loads import can_hold, kinds_of
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Veto
+from pbem.games.axis_allies.model.rule import Listing, Value, Veto
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.routes import flights, in_range, spread
 from pbem.text.problems import Problem
 
 LAND: Veto[[Position, Unit, Unit]] = Veto()
 """Forbids an aircraft to land on a carrier."""
+DECKS_TO_COME: "Listing[NewDeck, [Position]]" = Listing()
+"""Gives the carriers that are still to be placed, if aircraft may wait at sea for them."""
+COUNT_ON_RETREAT: Value[bool, []] = Value()
+"""Says whether a zone that an attacking carrier could retreat to counts as a landing place."""
 
 Room = tuple[tuple[str, int], ...]
 """The loads that a deck could still take, and how many of each. See `load_of`."""
@@ -27,12 +31,20 @@ class DeckPlace(NamedTuple):
     zone: str
 
 
+class NewDeck(NamedTuple):
+    carrier: Unit  # it is not on the board yet
+    zones: frozenset[str]  # where it could be placed
+    waiting: tuple[Unit, ...] = ()  # the aircraft that it must be placed under
+
+
 def carriers_in(position: Position, zone: str, power: str) -> list[Unit]:
     """Returns the carriers to land on, own first, then those with least move to lose (SE-7.7)."""
+    new_ones_too = position.book.has_rule_on(DECKS_TO_COME)
     ships = [
         unit
         for unit in position.state.at(zone)
-        if position.stats(unit).deck and not unit.new and position.book.allied(unit.owner, power)
+        if position.stats(unit).deck and position.book.allied(unit.owner, power)
+        if new_ones_too or not unit.new
     ]
     return sorted(ships, key=lambda ship: (ship.owner != power, not ship.done, -ship.spent))
 
@@ -101,6 +113,22 @@ def seat(position: Position, aircraft: Unit) -> bool:
     return choosy and any(_clear_deck_for(position, aircraft, ship, carriers) for ship in carriers)
 
 
+def wait_for_deck(position: Position, aircraft: Unit) -> bool:
+    """Ends the aircraft's move if a new carrier can be placed under it, and says whether one can."""
+    for carrier, zones, waiting in position.book.gather(DECKS_TO_COME, position):
+        has_room = aircraft.space in zones and room_for(position, carrier, aircraft, waiting)
+        if aircraft in waiting or (has_room and not is_waiting(position, aircraft)):
+            position.state.change(aircraft, done=True, moved_in="noncombat")
+            return True
+    return False
+
+
+def is_waiting(position: Position, aircraft: Unit) -> bool:
+    """Says whether the aircraft has ended its move at sea, with its carrier still to be placed."""
+    ended = aircraft.done and aircraft.moved_in == "noncombat"
+    return ended and aircraft.aboard is None and aircraft.space in position.book.sea
+
+
 def _board(position: Position, aircraft: Unit, carriers: Sequence[Unit]) -> bool:
     def could_take_another_load(ship: Unit) -> bool:
         return bool(position.stats(ship).deck_instead) and not position.state.passengers(ship)
@@ -151,7 +179,7 @@ def tied_to_decks(position: Position, violated: Container[str] = ()) -> list[Uni
     return [
         unit
         for unit in own_aircraft(position)
-        if not unit.path and unit.space in position.book.sea
+        if not unit.path and unit.space in position.book.sea and not is_waiting(position, unit)
         # One that a rule would not let land where it stands has its place, and competes for no other.
         if all(
             welcomes(position, ship, unit) for ship in position.state.at(unit.space) if ship.id == unit.aboard
@@ -166,6 +194,8 @@ def _decks(position: Position) -> Iterator[tuple[Unit, Room, frozenset[str]]]:
         if position.book.kinds[ship.kind].deck and ship in carriers_in(position, ship.space, position.power):
             staying = [u for u in position.state.passengers(ship) if u.owner != position.power or u.done]
             yield ship, _room(position, ship, staying), frozenset(_reachable_zones(position, ship))
+    for carrier, zones, waiting in position.book.gather(DECKS_TO_COME, position):
+        yield carrier, _room(position, carrier, waiting), zones
 
 
 def _reachable_zones(position: Position, carrier: Unit) -> list[str]:
@@ -173,13 +203,15 @@ def _reachable_zones(position: Position, carrier: Unit) -> list[str]:
     hopeful = position.turn.phase == "combat"
 
     def contested(zone: str) -> bool:
-        return hopeful and position.is_hostile(zone) and bool(position.attackers(zone))
+        return hopeful and position.is_contested(zone) and bool(position.attackers(zone))
 
     def may_step(origin: str, zone: str) -> bool:
         open_water = zone in position.book.sea and not position.closed_canal(carrier.owner, origin, zone)
         return open_water and (not position.is_hostile(zone) or contested(zone))
 
     if carrier.owner != position.power or carrier.done:
+        return [carrier.space]
+    if contested(carrier.space) and not position.book.value(COUNT_ON_RETREAT, True):
         return [carrier.space]
     if contested(carrier.space):
         ships = position.only("sea", position.attackers(carrier.space))

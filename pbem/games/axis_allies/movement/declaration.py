@@ -21,6 +21,10 @@ IN_PASSING: Listing[PendingAction, [Play, Unit, str]] = Listing()
 """Gives what goes on the agenda because a unit's combat move passes through or over a space."""
 ATTACK_DECLARED: Reaction[[Play, PendingAction]] = Reaction()
 """Runs for each action that combat movement has put on the agenda, before any dice."""
+CHOSEN_BATTLES: Listing[str, [Play]] = Listing()
+"""Gives the sea zones that are not hostile, and where the combat orders attack the enemy's ships."""
+HAS_ERRAND: Value[bool, [Play, Unit]] = Value()
+"""Says whether a ship's combat move has a point, even if it attacks nothing."""
 
 
 def movers(play: Play) -> list[Unit]:
@@ -53,7 +57,13 @@ def _fees(play: Play, units: list[Unit]) -> dict[Unit, int]:
     return {unit: fee for unit in units if (fee := play.book.value(MOVE_FEE, 0, play, unit))}
 
 
+def choose_battles(play: Play) -> None:
+    """Notes the battles that the power picks and could have declined, once its combat moves are made."""
+    play.turn.fronts = tuple(play.book.gather(CHOSEN_BATTLES, play))
+
+
 def check_combat_moves(play: Play) -> Iterator[Problem]:
+    choose_battles(play)
     units = movers(play)
     for unit in units:
         if problem := _pointless(play, unit):
@@ -101,14 +111,19 @@ def _pointless(play: Play, unit: Unit) -> Problem | None:
         )
     if stats.domain == "land":
         return quiet if all(play.is_friendly(space) for space in unit.path[1:]) else None
-    if play.defenders(unit.space) or play.is_neutral(unit.space):
+    if (play.defenders(unit.space) and play.is_contested(unit.space)) or play.is_neutral(unit.space):
         return None
     if stats.domain == "air":
         return None if _flight_has_point(play, unit) else quiet
-    cargo = play.mine(unit.space) if stats.support else play.state.passengers(unit)
+    return None if has_errand(play, unit) else quiet
+
+
+def has_errand(play: Play, ship: Unit) -> bool:
+    """Says whether a ship's combat move helps an assault, or takes it away from enemy ships."""
+    cargo = play.mine(ship.space) if play.stats(ship).support else play.state.passengers(ship)
     assisting = any(other.mission == "landing" for other in cargo)
     # A ship that began among enemies can leave in no other phase.
-    return None if assisting or play.is_hostile(unit.start) else quiet
+    return play.book.value(HAS_ERRAND, assisting or bool(play.enemy_ships(ship.start)), play, ship)
 
 
 def _flight_has_point(play: Play, aircraft: Unit) -> bool:
@@ -150,12 +165,13 @@ def _flights_with_no_landing(play: Play, units: list[Unit], violated: dict[str, 
 
 def declare_combat(play: Play) -> None:
     """Closes combat movement: fees are paid, and all that it leads to goes on the agenda."""
+    choose_battles(play)
     units = movers(play)
     play.credit(play.power, -sum(_fees(play, units).values()), "movement")
     agenda = dict.fromkeys(action for unit in units for action in _actions(play, unit))
     # Units that began the turn among enemies, or in their land, and stayed are in a battle too.
     for space in sorted({unit.space for unit in play.all_mine()}):
-        if play.is_hostile(space) and play.attackers(space):
+        if (play.is_hostile(space) or space in play.turn.fronts) and play.attackers(space):
             agenda[PendingAction("battle", space)] = None
     for unit in units:
         if not play.flies(unit):
@@ -179,7 +195,7 @@ def _actions(play: Play, unit: Unit) -> Iterator[PendingAction]:
     # Cargo violates a neutral only if it gets ashore, which may take a sea battle.
     elif play.is_neutral(space) and not unit.target:
         yield PendingAction("passing", space)
-    elif not play.is_friendly(space):
+    elif play.is_contested(space):
         yield PendingAction("battle", space)
 
 

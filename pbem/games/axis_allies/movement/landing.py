@@ -14,13 +14,15 @@ from pbem.games.axis_allies.movement.carriers import (
     deck_plan,
     goes_to_sea,
     is_airfield,
+    is_waiting,
     nearest_airfield,
     own_aircraft,
     seat,
     tied_to_decks,
     turned_away,
+    wait_for_deck,
 )
-from pbem.games.axis_allies.movement.routes import flights, in_range, route_to
+from pbem.games.axis_allies.movement.routes import FLIGHT_HOME, flights, in_range, route_to
 from pbem.games.axis_allies.movement.select_units import travel
 from pbem.text.problems import Problem, Refused, illegal
 from pbem.text.words import listed
@@ -34,6 +36,8 @@ def check_landing_place(play: Play, aircraft: Unit, space: str) -> None:
     if space in play.book.sea and not goes_to_sea(play, aircraft):
         reason = f"{play.book.plural(aircraft.kind).capitalize()} cannot land at sea."
         raise illegal("no-landing", reason, "Name a territory.", "SE-7.4")
+    if closed := play.closed(space):
+        raise Refused([closed])
     if space in play.book.land and not is_airfield(play, space):
         reason = f"Aircraft cannot land in {space}: your side did not hold it when the turn began."
         raise illegal("no-landing", reason, where_to_land(play, aircraft), "SE-7.4")
@@ -55,7 +59,7 @@ def land_on_decks(play: Play) -> Iterator[Problem]:
         if fighter.space not in play.book.sea or fighter.moved_in != "noncombat" or fighter.done:
             continue
         zone = fighter.space
-        if not seat(play, fighter):
+        if not (seat(play, fighter) or wait_for_deck(play, fighter)):
             yield replace(_no_deck(play, fighter), code="no-deck", line=play.moved_by.get(fighter.id))
             return
         here = {unit.id: unit for unit in play.state.at(zone)}
@@ -94,6 +98,11 @@ def _carrier_must_come(needy: list[Unit]) -> Problem:
 
 def check_rescue(play: Play, doomed: list[Unit]) -> Iterator[Problem]:
     """Objects if a fighter is left to crash that a carrier could have saved."""
+    if zones := sorted({unit.space for unit in doomed if is_waiting(play, unit)}):
+        reason = f"Your fighters in {listed(zones)} wait for a new carrier, so it must be placed under them."
+        fix = f"Place it in {zones[0]}, with room for them, or start with Undo and land them elsewhere."
+        yield Problem("carrier-must-come", reason, fix, "SE-7.7", knock_on=True)
+        return
     needy = [unit for unit in doomed if unit.id in play.turn.need_decks]
     if len(play.turn.need_decks) - len(needy) < play.turn.decks_owed:
         yield _carrier_must_come(needy)
@@ -113,7 +122,7 @@ def onto_decks(position: Position, fighters: list[Unit]) -> list[Move | Land]:
             fields = airfields(position, rider) if rider.owner == position.power and not rider.done else []
             if fields:
                 orders.append(Move("noncombat", (Group(rider.kind, 1),), rider.space, fields[0]))
-        if zone != carrier.space:
+        if zone != carrier.space and not carrier.new:
             orders.append(Move("noncombat", (Group(carrier.kind, 1),), carrier.space, zone))
     return [*orders, *(Land((Group(unit.kind, 1),), zone, unit.space) for unit, _, zone in plan)]
 
@@ -131,21 +140,29 @@ def note_decks_owed(play: Play) -> None:
     play.turn.decks_owed = len(deck_plan(play, needy))
 
 
-def bring_down(play: Play) -> list[Unit]:
-    """Lands all that can be landed without an order, and gives the rest."""
+def bring_down(play: Play, all_placed: bool = False) -> list[Unit]:
+    """Lands all that can be landed without an order, and gives the rest.
+
+    Until `all_placed`, a carrier that is still to be placed counts as a landing place.
+    """
     airborne = [
         unit for unit in own_aircraft(play) if unit.aboard is None and not is_airfield(play, unit.space)
     ]
     # A deck goes first to a fighter with no other way down.
-    urgency = {u.id: (u.id not in play.turn.need_decks, u.start in airfields(play, u)) for u in airborne}
+    urgency = {
+        u.id: (not u.done, u.id not in play.turn.need_decks, u.start in airfields(play, u)) for u in airborne
+    }
     queue = sorted(choosiest_first(play, airborne), key=lambda unit: urgency[unit.id])
     seated = {unit.id for unit in queue if seat(play, unit)}
     airborne = sorted((unit for unit in airborne if unit.id not in seated), key=lambda unit: urgency[unit.id])
-    return [unit for unit in airborne if not any(_fly_to(play, unit, home) for home in _homes(play, unit))]
+    left = [unit for unit in airborne if not any(_fly_to(play, unit, home) for home in _homes(play, unit))]
+    return [unit for unit in left if all_placed or not wait_for_deck(play, unit)]
 
 
 def _homes(play: Play, aircraft: Unit) -> list[str]:
     """Returns where the aircraft started or, if its carrier sailed off without it, where that went."""
+    if is_waiting(play, aircraft):
+        return []
     if aircraft.path:
         return [aircraft.start]
     ships = [unit for unit in play.all_mine() if play.stats(unit).deck]
@@ -156,6 +173,7 @@ def _fly_to(play: Play, aircraft: Unit, home: str) -> bool:
     route = route_to(home, flights(play, aircraft))
     if not route:
         return False
+    route = play.book.value(FLIGHT_HOME, route, play, aircraft)
     trial = play.fork()
     landed = travel(trial, aircraft, route)
     if not is_airfield(trial, home) and not seat(trial, landed):
@@ -168,7 +186,7 @@ def _fly_to(play: Play, aircraft: Unit, home: str) -> bool:
 
 
 def land_everything(play: Play, anyway: bool) -> None:
-    doomed = bring_down(play)
+    doomed = bring_down(play, all_placed=True)
     if problems := list(check_rescue(play, doomed)):
         raise Refused(problems)
     if doomed and not anyway:

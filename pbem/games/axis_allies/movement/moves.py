@@ -18,6 +18,7 @@ from pbem.games.axis_allies.movement.landing import check_landing_place
 from pbem.games.axis_allies.movement.named_twice import still_to_sail
 from pbem.games.axis_allies.movement.routes import (
     ANY_DISTANCE,
+    FLIGHT_HOME,
     Route,
     flights,
     in_range,
@@ -104,8 +105,13 @@ def _routes_for(play: Play, unit: Unit, destination: str, via: tuple[str, ...]) 
         return routes(play, unit, destination, via)
     if play.turn.phase != "combat":
         check_landing_place(play, unit, destination)
-        staying = unit.space == destination and not via
-        return [(destination,)] if staying else routes(play, unit, destination, via)
+        if via:
+            return routes(play, unit, destination, via)
+        if unit.space == destination:
+            return [(destination,)]
+        return [
+            play.book.value(FLIGHT_HOME, route, play, unit) for route in routes(play, unit, destination, ())
+        ]
     direct = routes(play, unit, destination, via)
     return direct if via else _round_the_guns(play, unit, direct[0])
 

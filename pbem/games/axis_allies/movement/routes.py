@@ -5,6 +5,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 
 from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.rule import Value
 from pbem.games.axis_allies.model.units import Unit
 from pbem.text.problems import Problem, Refused, illegal
 from pbem.text.words import counted, listed
@@ -13,6 +14,13 @@ Route = tuple[str, ...]
 """From where a unit stands to where it stops, both included."""
 
 ANY_DISTANCE = 1_000
+
+PASSAGE: Value[Problem | None, [Position, Unit, str]] = Value()
+"""Gives what keeps a land unit or a ship from going on through a hostile space, in either phase."""
+HALT: Value[Problem | None, [Position, Unit, str]] = Value()
+"""Gives what keeps a land unit or a ship from ending a noncombat move in a hostile space."""
+FLIGHT_HOME: Value[Route, [Position, Unit]] = Value()
+"""Gives the route of a noncombat flight for which the player names none. It is given the shortest."""
 
 
 def length(position: Position, unit: Unit, route: Route) -> int:
@@ -151,6 +159,8 @@ def _why_not(position: Position, unit: Unit, destination: str) -> Refused:
         reason = f"There is no way {'overland' if by_land else 'by sea'} from {unit.space} to {destination}."
         fix = 'To use a transport, end the line with "by sea".' if by_land else "Check the names."
         return illegal("no-route", reason, fix, "SE-1.6")
+    if position.stats(unit).move < length(position, unit, route):
+        route = _round_closed(position, unit, route)
     if problem := obstacle(position, unit, route):
         return Refused([problem])
     neutrals = listed(space for space in route[1:-1] if position.is_neutral(space))
@@ -158,11 +168,24 @@ def _why_not(position: Position, unit: Unit, destination: str) -> Refused:
     return illegal("neutral", reason, f"To pay for it, add: via {', '.join(route[1:-1])}", "SE-5.7")
 
 
+def _round_closed(position: Position, unit: Unit, route: Route) -> Route:
+    """Returns the shortest way to the route's end that keeps out of closed territories, if there is one."""
+    if not any(map(position.closed, route)):
+        return route
+
+    def may_step(_: str, step: str) -> bool:
+        return _terrain_suits(position, unit, step) and not position.closed(step)
+
+    return route_to(route[-1], spread(position, unit, ANY_DISTANCE, may_step, False)) or route
+
+
 def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
     """Returns what stops the unit on a connected route, if anything does."""
     for space in route[1:]:
         if not _terrain_suits(position, unit, space):
             return _wrong_terrain(position, unit, space)
+    if closed := position.closed(route[-1]):
+        return closed
     needed = length(position, unit, route)
     if needed > position.moves_left(unit):
         return _out_of_range(position, unit, route, needed)
@@ -177,7 +200,7 @@ def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
                 rule = "SE-6.6" if len(canal.held_by) > 1 else "SE-6.5"
                 return Problem("canal-closed", f"{reason} when the turn began.", "Go another way.", rule)
     if position.turn.phase != "combat":
-        return next(filter(None, (_barred_in_noncombat(position, unit, space) for space in route[1:])), None)
+        return next(filter(None, _noncombat_obstacles(position, unit, route)), None)
     if domain == "air":
         return None
     if not position.stats(unit).fights and not all(position.is_friendly(space) for space in route[1:]):
@@ -186,7 +209,30 @@ def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
             "gun-attack", reason, "Move it under Noncombat:, once the territory is yours.", "SE-5.6"
         )
     crossed = route[0 if unit.path else 1 : -1]
-    return next(filter(None, (_must_stop(position, unit, space) for space in crossed)), None)
+    stops = (_ruled(PASSAGE, _must_stop, position, unit, space) for space in crossed)
+    return next(filter(None, stops), None)
+
+
+def _ruled(
+    hook: Value[Problem | None, [Position, Unit, str]],
+    usual: Callable[[Position, Unit, str], Problem | None],
+    position: Position,
+    unit: Unit,
+    space: str,
+) -> Problem | None:
+    """Returns the usual objection to a unit in a space, as the rules on the hook change it."""
+    problem = usual(position, unit, space)
+    if position.book.has_rule_on(hook) and not position.flies(unit) and position.is_hostile(space):
+        return position.book.value(hook, problem, position, unit, space)
+    return problem
+
+
+def _noncombat_obstacles(position: Position, unit: Unit, route: Route) -> Iterator[Problem | None]:
+    # A ship may be where an earlier line has stopped it.
+    goes_on = unit.moved_in == position.turn.phase and position.stats(unit).domain == "sea"
+    for space in route[0 if goes_on else 1 : -1]:
+        yield _ruled(PASSAGE, _barred_in_noncombat, position, unit, space)
+    yield _ruled(HALT, _barred_in_noncombat, position, unit, route[-1])
 
 
 def _wrong_terrain(position: Position, unit: Unit, space: str) -> Problem:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import AIRCRAFT, ALL, EVERYTHING, Force, Group
 from pbem.games.axis_allies.model.play import Play
+from pbem.games.axis_allies.model.rule import Value
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.routes import Route, length
 from pbem.text.problems import Problem, Refused, gathering, illegal
@@ -17,6 +18,9 @@ from pbem.text.words import listed
 T = TypeVar("T")
 
 MOST_SPLITS = 200
+
+WHAT_IT_DID: Value[tuple[str, str], [Play, Unit]] = Value()
+"""Gives why a unit cannot move again, as in "has unloaded", and the number of the rule that says so."""
 
 
 def own_units(play: Play, group: Group, space: str) -> list[Unit]:
@@ -55,7 +59,7 @@ def check_free(play: Play, unit: Unit) -> None:
         reason = f"{play.book.plural(unit.kind).capitalize()} never move."
         raise illegal("cannot-move", reason, "Leave this out.", "SE-4.1")
     if unit.done or (stats.domain == "air" and unit.moved_in == play.turn.phase == "combat"):
-        what, rule = _what_it_did(play, unit)
+        what, rule = play.book.value(WHAT_IT_DID, _what_it_did(play, unit), play, unit)
         fix = "Use another unit, or leave this out."
         raise illegal("already-moved", f"That {label} in {unit.space} {what} this turn.", fix, rule)
 

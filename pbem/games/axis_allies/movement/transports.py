@@ -19,6 +19,10 @@ from pbem.text.words import listed
 
 MAY_UNLOAD: Value[bool, [Position, Unit]] = Value()
 """Says whether a transport whose turn is otherwise over can still put its cargo ashore."""
+MAY_LOAD: Value[bool, [Position, Unit]] = Value()
+"""Says whether a transport whose turn is otherwise over can still load where it lies."""
+UNLOADING: Value[Unit, [Position, str]] = Value()
+"""Gives a transport as it is once it unloads into that territory. It may raise Refused."""
 
 
 def voyage(play: Play, order: forms.Voyage) -> None:
@@ -83,10 +87,14 @@ def sail(play: Play, ship: Unit, legs: Sequence[forms.Leg], sailed: list[forms.L
     """Carries out the legs, and adds each to `sailed` as it goes."""
     # In noncombat movement a later line may put the rest of the load ashore (SE-8.6).
     may_unload = play.book.value(MAY_UNLOAD, ship.moved_in == "noncombat", play, ship)
-    if not (may_unload and all(isinstance(leg, forms.Unload) for leg in legs)):
+    only_unloads = may_unload and all(isinstance(leg, forms.Unload) for leg in legs)
+    only_loads = play.book.value(MAY_LOAD, False, play, ship) and all(
+        isinstance(leg, forms.Load) for leg in legs
+    )
+    if not (only_unloads or only_loads):
         check_free(play, ship)
     for leg in legs:
-        if ship.done and not isinstance(leg, forms.Unload):
+        if ship.done and not (only_loads or isinstance(leg, forms.Unload)):
             rule = "SE-8.2" if isinstance(leg, forms.Sail) else "SE-8.5"
             raise illegal("after-unloading", "Unloading ends a transport's turn.", "Unload last.", rule)
         zone = "" if isinstance(leg, forms.Sail) else _same_waters(play, ship, leg.space)
@@ -98,6 +106,7 @@ def sail(play: Play, ship: Unit, legs: Sequence[forms.Leg], sailed: list[forms.L
             ship = play.state.change(ship, moved_in=play.turn.phase)
         elif isinstance(leg, forms.Unload):
             _unload(play, ship, leg)
+            ship = play.book.value(UNLOADING, ship, play, leg.space)
             ship = play.state.change(ship, done=True, moved_in=play.turn.phase)
         elif ship.owner != play.power:
             reason = f"A transport of {ship.owner} sails on its owner's turn."
@@ -189,6 +198,8 @@ def _unload(play: Play, ship: Unit, leg: forms.Unload) -> None:
 
 
 def _check_shore(play: Play, ship: Unit, territory: str, assault: bool) -> None:
+    if closed := play.closed(territory):
+        raise Refused([closed])
     if assault and play.is_friendly(territory):
         reason = f"{territory} is friendly, so unloading there is no attack."
         raise illegal("quiet-move", reason, "Put this line under Noncombat:.", "SE-5.2")

@@ -95,13 +95,13 @@ def strongest_attack(reach: Reach, space: str, with_odds: bool = True) -> Data:
     """Describes an attack with all that could get there, or returns nothing if nothing could."""
     play = reach.attack(space)
     units, gunships = arriving(play, space), shelling(play, space)
-    if not (units or gunships) or play.is_friendly(space):
+    if not (units or gunships) or not play.is_contested(space):
         return {}
     beaches = sorted({unit.space for unit in landing_at(play, space)})
     attack = {
         "power": play.power,
         "units": play.book.describe(Counter(unit.kind for unit in (*units, *gunships))),
-        "sea_battles": [zone for zone in beaches if play.is_hostile(zone)],
+        "sea_battles": [zone for zone in beaches if play.is_contested(zone)],
         "orders": [
             event.data["text"] for event in play.events[len(reach.start.events) :] if event.kind == "order"
         ],

@@ -40,6 +40,7 @@ class Phase:
     orders: Mapping[type, OrderHandler[Any]] = field(default_factory=dict)  # with none it runs by itself
     start: Callable[[Play], None] = _nothing  # before a mail's orders for this phase
     check: Callable[[Play], Iterable[Problem]] = lambda play: ()  # after them, taken together
+    check_last: Callable[[Play], Iterable[Problem]] = lambda play: ()  # as a later order closes it
     close: Callable[[Play], None] = _nothing  # as the turn moves on. What needs dice goes on the agenda
     one_mail: bool = False  # it closes behind the mail that uses it
     divisible: bool = False  # after the dice, its first orders can stand while later ones go back

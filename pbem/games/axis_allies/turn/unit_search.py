@@ -152,6 +152,8 @@ def _attempt(start: Play, plan: dict[int, int]) -> Attempt:
             if play.queue[0].form.phase == phase.name:
                 _carry_out(attempt, phase)
             else:
+                for problem in phase.check_last(play):
+                    attempt.fail(problem, play.queue[0])
                 leave_phase(play)
     return attempt
 

@@ -34,12 +34,13 @@ def overflights(play: Play, _: PendingAction) -> None:
     declared += [(unit.space, unit.mission) for unit in flying]
     ahead = {unit.id: list(filter(play.enemy_gun, dict.fromkeys(unit.path[1:-1]))) for unit in flying}
     for space, mission in dict.fromkeys(declared):
-        _fly_past_guns(play, space, mission, ahead)
+        on_mission = {unit.id: ahead[unit.id] for unit in flying if unit.mission == mission}
+        fly_past_guns(play, space, on_mission)
 
 
-def _fly_past_guns(play: Play, space: str, mission: str, ahead: dict[int, list[str]]) -> None:
-    """Rolls for the aircraft on one mission. `ahead` has the guns that each has yet to pass."""
-    while flight := [u for u in play.mine(space) if ahead.get(u.id) and u.mission == mission]:
+def fly_past_guns(play: Play, space: str, ahead: dict[int, list[str]]) -> None:
+    """Rolls for aircraft that are bound for one space. `ahead` has the guns that each has yet to pass."""
+    while flight := [u for u in play.mine(space) if ahead.get(u.id)]:
         firsts = [ahead[unit.id][0] for unit in flight]
         gun = next((g for g in firsts if all(g not in ahead[unit.id][1:] for unit in flight)), firsts[0])
         pool = [unit for unit in flight if gun in ahead[unit.id]]
