@@ -77,17 +77,35 @@ from pbem.games.axis_allies.economy.victory import VICTORIES, VICTORY
 from pbem.games.axis_allies.editions.classic import BOMBED, RAID_DAMAGE, REPEATED_DISCOVERY
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import CREDITED, ParsedOrder, Play
-from pbem.games.axis_allies.model.position import BORDERS, CROSS, FIRE_OVERHEAD, INCOME, RANGE, STEP, Position
+from pbem.games.axis_allies.model.position import (
+    BORDERS,
+    CROSS,
+    ENTER_NEUTRAL,
+    FIRE_OVERHEAD,
+    INCOME,
+    RANGE,
+    STEP,
+    Position,
+)
 from pbem.games.axis_allies.model.rule import ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES, UNIT_KINDS, UNIT_STATS, Rulebook
 from pbem.games.axis_allies.model.scenario import Victory
 from pbem.games.axis_allies.model.state import Battle, PendingAction, Side, SpaceMark
 from pbem.games.axis_allies.model.units import Stats, Tally, Technology, Unit, adding, granting, tally
-from pbem.games.axis_allies.movement.carriers import LAND
-from pbem.games.axis_allies.movement.declaration import ATTACK_DECLARED, IN_PASSING, MOVE_FAULTS, MOVE_FEE
+from pbem.games.axis_allies.movement.carriers import COUNT_ON_RETREAT, DECKS_TO_COME, LAND, NewDeck
+from pbem.games.axis_allies.movement.declaration import (
+    ATTACK_DECLARED,
+    CHOSEN_BATTLES,
+    HAS_ERRAND,
+    IN_PASSING,
+    MOVE_FAULTS,
+    MOVE_FEE,
+)
 from pbem.games.axis_allies.movement.landing import DIVERT
 from pbem.games.axis_allies.movement.moves import ROCKET
-from pbem.games.axis_allies.movement.transports import MAY_UNLOAD
+from pbem.games.axis_allies.movement.routes import FLIGHT_HOME, HALT, PASSAGE
+from pbem.games.axis_allies.movement.select_units import WHAT_IT_DID
+from pbem.games.axis_allies.movement.transports import MAY_LOAD, MAY_UNLOAD, UNLOADING
 from pbem.games.axis_allies.odds.matchup import DEPARTURES
 from pbem.games.axis_allies.parser.context import SEQUENCE, Context
 from pbem.games.axis_allies.parser.phrase import Phrase

@@ -69,6 +69,8 @@ _ANNIVERSARY = (
     "unplaced-units-wait",
     "china",
     "twelve-technologies",
+    "mechanized-infantry",
+    "paratroopers",
     "war-bonds",
 )
 _SECOND_EDITION_1942 = (

@@ -138,7 +138,7 @@ class Position:
         return not self.is_neutral(space) and not self.is_hostile(space)
 
     def is_contested(self, space: str) -> bool:
-        """Says whether to be there is to attack: the space is not friendly, or has ships not to be ignored."""
+        """Says whether to be there is to attack: the space is not friendly, or its ships are not ignored."""
         return not self.is_friendly(space) or (space in self.turn.fronts and bool(self.enemy_ships(space)))
 
     def in_the_war(self, space: str) -> bool:

@@ -30,6 +30,8 @@ class Stats(BaseModel):
     fights: bool = True  # guns and complexes change hands instead
     takes_hits: bool = False  # it can be a casualty, though it does not fight. With a defence, it defends too
     blitzes: bool = False
+    rides_with: str = ""  # a kind, with each of which one of these may move as far, and blitz
+    drops: str = ""  # a kind, one of which it may fly into a battle
     first_strike: bool = False
     withdraws: bool = False
     submerges: bool = False

@@ -72,7 +72,7 @@ def fits(position: Position, ship: Unit, riders: Sequence[Unit]) -> bool:
     if all(position.flies(rider) for rider in riders):
         return not riders or room_for(position, ship, riders[0], riders[1:]) > 0
     if position.flies(ship):
-        return len(riders) == 1 and ship.unarmed
+        return len(riders) == 1 and (ship.unarmed or riders[0].kind == position.stats(ship).drops)
     return can_hold(position.stats(ship), kinds_of(riders))
 
 

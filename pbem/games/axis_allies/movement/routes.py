@@ -193,12 +193,8 @@ def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
         if problem := position.barrier(unit, route[:end]):
             return problem
     domain = position.stats(unit).domain
-    if domain == "sea":
-        for origin, step in pairwise(route):
-            if canal := position.closed_canal(unit.owner, origin, step):
-                reason = f"The {canal.name} canal is shut: your side must have held {listed(canal.held_by)}"
-                rule = "SE-6.6" if len(canal.held_by) > 1 else "SE-6.5"
-                return Problem("canal-closed", f"{reason} when the turn began.", "Go another way.", rule)
+    if domain == "sea" and (problem := _shut_canal(position, unit, route)):
+        return problem
     if position.turn.phase != "combat":
         return next(filter(None, _noncombat_obstacles(position, unit, route)), None)
     if domain == "air":
@@ -211,6 +207,15 @@ def obstacle(position: Position, unit: Unit, route: Route) -> Problem | None:
     crossed = route[0 if unit.path else 1 : -1]
     stops = (_ruled(PASSAGE, _must_stop, position, unit, space) for space in crossed)
     return next(filter(None, stops), None)
+
+
+def _shut_canal(position: Position, ship: Unit, route: Route) -> Problem | None:
+    for origin, step in pairwise(route):
+        if canal := position.closed_canal(ship.owner, origin, step):
+            reason = f"The {canal.name} canal is shut: your side must have held {listed(canal.held_by)}"
+            rule = "SE-6.6" if len(canal.held_by) > 1 else "SE-6.5"
+            return Problem("canal-closed", f"{reason} when the turn began.", "Go another way.", rule)
+    return None
 
 
 def _ruled(

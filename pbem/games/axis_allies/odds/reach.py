@@ -12,7 +12,9 @@ from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Listing
 from pbem.games.axis_allies.model.units import Unit
+from pbem.games.axis_allies.movement.by_sea import landing_zone
 from pbem.games.axis_allies.movement.carriers import goes_to_sea, nearest_airfield, nearest_deck
+from pbem.games.axis_allies.movement.declaration import choose_battles
 from pbem.games.axis_allies.movement.routes import Route, length, spread
 from pbem.games.axis_allies.odds.convoys import best_voyages
 from pbem.games.axis_allies.turn.added_orders import skip_pregame
@@ -62,7 +64,9 @@ class Reach:
             return self.start.fork()
         # Only cash and decks can make orders clash, so they are seldom checked one by one.
         hasty = _Attack(self, target, careful=False).sent()
-        return hasty if self.allows(hasty) else _Attack(self, target, careful=True).sent()
+        play = hasty if self.allows(hasty) else _Attack(self, target, careful=True).sent()
+        choose_battles(play)
+        return play
 
     def accepts(self, orders: Sequence[forms.Form]) -> bool:
         """Says whether the rules would take these as the whole of the power's combat moves."""
@@ -95,8 +99,8 @@ def _charts(position: Position, unit: Unit) -> list[Chart]:
         return {route[-1]: route for _, route in found}
 
     if domain == "air":
-        return [chart(lambda to: not position.is_neutral(to)), chart(lambda to: True)]
-    return [chart(lambda to: (to in book.sea) == (domain == "sea"))]
+        return [chart(lambda to: not position.is_neutral(to)), chart(lambda to: not position.closed(to))]
+    return [chart(lambda to: (to in book.sea) == (domain == "sea") and not position.closed(to))]
 
 
 class _Attack:
@@ -109,7 +113,10 @@ class _Attack:
         for waiver in self.play.state.waivers:
             if (waiver.power, waiver.destination) == (self.play.power, target):
                 self._give(forms.Move("combat", forms.as_force(dict(waiver.units)), waiver.origin, target))
-        self._send(self._stacks("sea" if target in book.sea else "land", target), target)
+        stacks = self._stacks("sea" if target in book.sea else "land", target)
+        armed = [unit for unit in stacks if not self._is_defenceless(unit)]
+        # Infantry that rides with armor can go only once that has gone.
+        self._send(sorted(armed, key=lambda unit: bool(self.play.stats(unit).rides_with)), target)
         if target in book.land:
             self._land()
         for order in book.gather(FURTHER_ATTACKS, self.play, target):
@@ -141,6 +148,18 @@ class _Attack:
                     if not self._give(replace(order, force=(Group(unit.kind, 1),))):
                         break
 
+    def _is_defenceless(self, unit: Unit) -> bool:
+        stats = self.play.stats(unit)
+        return not (stats.attack or stats.defence)
+
+    def _clear_the_way(self, zone: str, by_air: bool) -> None:
+        """Sends what can fight a sea battle for transports that cannot, or that are an ally's."""
+        ships = self._stacks("sea", zone)
+        self._send([ship for ship in ships if not self.play.stats(ship).carries], zone)
+        for aircraft in self._stacks("air", zone):
+            if by_air and all(map(self._is_defenceless, self.play.attackers(zone))):
+                self._fly_in(aircraft, zone)
+
     def _gunships(self, zone: str) -> list[Unit]:
         return [unit for unit in self._stacks("sea", zone) if self.play.stats(unit).support]
 
@@ -150,10 +169,10 @@ class _Attack:
         lying = {zone: [unit for unit in play.mine(zone) if play.stats(unit).support] for zone in zones}
         support = Counter({zone: len(self._gunships(zone)) + len(lying[zone]) for zone in zones})
         for voyage in best_voyages(play, target, support):
-            if voyage.owner and play.is_hostile(voyage.origin):
-                # An ally's transport fights no sea battle, so ships of our own must.
-                ships = self._stacks("sea", voyage.origin)
-                self._send([ship for ship in ships if not play.stats(ship).carries], voyage.origin)
+            zone = landing_zone(voyage)
+            helpless = any(map(self._is_defenceless, play.only("sea", play.mine(voyage.origin))))
+            if (voyage.owner or helpless) and play.is_hostile(zone):
+                self._clear_the_way(zone, by_air=helpless)
             self._give(voyage)
         for zone in zones:
             lands = any(unit.target == target for unit in self.play.mine(zone))
@@ -162,12 +181,15 @@ class _Attack:
 
     def _fly(self) -> None:
         for unit in sorted(self._stacks("air", self.target), key=self.play.moves_left):
-            for via in self._flights(unit):
-                self._send([unit], self.target, via)
+            self._fly_in(unit, self.target)
 
-    def _flights(self, aircraft: Unit) -> Iterator[Route]:
+    def _fly_in(self, aircraft: Unit, to: str) -> None:
+        for via in self._flights(aircraft, to):
+            self._send([aircraft], to, via)
+
+    def _flights(self, aircraft: Unit, to: str) -> Iterator[Route]:
         """Yields the vias worth trying. With none, the judge takes the safest way that crosses no neutral."""
-        free, paid = (chart.get(self.target) for chart in self.reach.charts[aircraft])
+        free, paid = (chart.get(to) for chart in self.reach.charts[aircraft])
         if free and self._could_land(aircraft, free):
             yield ()
         if paid and paid != free and self._could_land(aircraft, paid):

@@ -89,7 +89,7 @@ def _holdings(position: Position, seats: Sequence[str]) -> dict[str, str]:
     state = position.state
     held = {space: owner for space, owner in state.owners.items() if owner in seats}
     for unit in state.units():
-        if unit.owner in seats and not (unit.owner == position.power and position.is_hostile(unit.space)):
+        if unit.owner in seats and not (unit.owner == position.power and position.is_contested(unit.space)):
             held.setdefault(unit.space, unit.owner)
     return dict(sorted(held.items()))
 
@@ -160,7 +160,7 @@ class _Finder:
         start = at_next_attack(self.play, enemy)
         domain = "sea" if space in start.book.sea else "land"
         kinds = [kind for kind, stats in start.book.kinds.items() if stats.domain == domain and stats.fights]
-        for kind in kinds[:1]:
+        for kind in sorted(kinds, key=lambda kind: not start.book.kinds[kind].blocks)[:1]:
             start.state.add(kind, power, space)
         attack = strongest_attack(Reach(start), space, with_odds=False)
         return attack and attack | {"if_occupied": True}

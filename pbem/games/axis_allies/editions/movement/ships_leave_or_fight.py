@@ -22,7 +22,8 @@ def shared_waters(position: Position) -> Iterator[str]:
         blocking = {position.book.side[ship.owner] for ship in ships if position.stats(ship).blocks}
         if len(sides) > 1 and blocking:
             who = "each power" if len(blocking) > 1 else f"each power of the {min(sides - blocking)}"
-            yield f"Both sides have ships in {zone}. On its turn {who} attacks, unless it leaves under Combat."
+            what_follows = f"On its turn {who} attacks, unless it leaves under Combat."
+            yield f"Both sides have ships in {zone}. {what_follows}"
 
 
 @rule.on(WHAT_IT_DID)
