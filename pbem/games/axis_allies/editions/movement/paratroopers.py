@@ -161,7 +161,7 @@ def set_down_where_no_battle_was(play: Play) -> None:
 
 @rule.on(CHOICES)
 def suggest_it(choices: tuple[Choice, ...], position: Position) -> tuple[Choice, ...]:
-    if not _can_drop(position) or not any(choice.text.startswith("Combat: <") for choice in choices):
+    if not _can_drop(position):
         return choices
     offer = Choice("Combat: drop 1 infantry with 1 bomber from <space> to <space>", "paratroopers")
     return offered_after(choices, "Combat: <", offer)
