@@ -31,8 +31,10 @@ from pbem.games.axis_allies.combat.battle_orders import (
 )
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Departure, FirePhase, FirePlan, Volley
-from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, UNDECIDED
+from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, CONTESTED_RAIDS, UNDECIDED
 from pbem.games.axis_allies.combat.raids import BOMBER_DAMAGE, COMPLEX_HIT, DAMAGE_DIE, FLAK, Bombing
+from pbem.games.axis_allies.combat.raids import RAID_DEFENCES
+from pbem.games.axis_allies.movement.moves import JOINS_RAID
 from pbem.games.axis_allies.combat.retreats import (
     AIRCRAFT_AT_RISK,
     FREE_TO_LEAVE,

@@ -7,6 +7,7 @@ from functools import partial
 from pbem.games.axis_allies.combat import battle_orders, retreats
 from pbem.games.axis_allies.combat.battle_orders import usual_defence, usual_order
 from pbem.games.axis_allies.combat.forces import arriving, opposing, shelling
+from pbem.games.axis_allies.combat.raids import raiders
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
@@ -18,6 +19,8 @@ from pbem.text.words import listed
 
 UNDECIDED: Listing[str, [Play, str]] = Listing()
 """Gives further defenders who must be asked before the dice, about the battle in a space."""
+CONTESTED_RAIDS: Listing[str, [Position]] = Listing()
+"""Gives the territories still to be raided where a defender has something to decide."""
 BATTLE_CHOICES: Listing[Choice, [Position, str, Side]] = Listing()
 """Gives further answers to offer one side of the battle in a space."""
 
@@ -27,6 +30,11 @@ def battles_ahead(position: Position) -> list[str]:
     kinds = ("battle", *position.book.barrages)
     spaces = (each.space for each in position.turn.agenda if each.kind in kinds)
     return [space for space in dict.fromkeys(spaces) if opposing(position, space)]
+
+
+def attacks_ahead(position: Position) -> list[str]:
+    """Returns the spaces that defenders may be asked about."""
+    return list(dict.fromkeys([*battles_ahead(position), *position.book.gather(CONTESTED_RAIDS, position)]))
 
 
 def _losses_matter(play: Play, space: str) -> bool:
@@ -43,6 +51,8 @@ def _losses_matter(play: Play, space: str) -> bool:
 def undecided(play: Play) -> set[str]:
     """Returns the defenders with a choice that no standing order settles."""
     seats: set[str] = set()
+    for space in play.book.gather(CONTESTED_RAIDS, play):
+        seats.update(play.book.gather(UNDECIDED, play, space))
     for space in battles_ahead(play):
         powers = battle_orders.leaders(play, space)
         ordered = partial(battle_orders.standing_order, play, powers, space)
@@ -60,7 +70,7 @@ def undecided(play: Play) -> set[str]:
 
 def ask_defenders(play: Play) -> None:
     """Asks the defenders once a turn, for all its battles, before their dice."""
-    if play.turn.defenders_asked or not battles_ahead(play):
+    if play.turn.defenders_asked or not attacks_ahead(play):
         return
     play.turn.defenders_asked = True
     if not (askable := [power for power in play.book.owners if battle_orders.may_ask(play, power)]):
@@ -71,11 +81,12 @@ def ask_defenders(play: Play) -> None:
 
 
 def announce_battles(play: Play) -> None:
-    for space in battles_ahead(play):
+    raided = play.book.gather(CONTESTED_RAIDS, play)
+    for space in attacks_ahead(play):
         attackers = [*arriving(play, space), *shelling(play, space)]
-        play.report(
-            "declared", space=space, attackers=tally(attackers), defenders=tally(opposing(play, space))
-        )
+        raid = {"raiders": tally(raiders(play, space))} if space in raided else {}
+        defenders = tally(opposing(play, space))
+        play.report("declared", space=space, attackers=tally(attackers), defenders=defenders, **raid)
 
 
 def _usual_losses(position: Position, units: list[Unit], kinds: tuple[str, ...]) -> forms.Lose:
@@ -87,7 +98,7 @@ def _usual_losses(position: Position, units: list[Unit], kinds: tuple[str, ...])
 
 def defender_choices(position: Position, space: str) -> Iterator[Choice]:
     losses = _usual_losses(position, opposing(position, space), usual_defence(position, space))
-    if len(losses.entries) > 1:
+    if len(losses.entries) > 1 and space in battles_ahead(position):
         yield Choice(str(forms.Defend(space, losses)), "the usual order of loss; rearrange it as you like")
     if ways := retreats.escapes(position, space):
         yield Choice(str(forms.Defend(space, forms.Subs(withdraw=False))), "they fight on")

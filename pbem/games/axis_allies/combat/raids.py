@@ -1,6 +1,6 @@
 """Bombers raid, rockets strike, and guns fire outside battles (SE-13)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -35,6 +35,9 @@ DAMAGE_DIE: Value[int, [Position]] = Value()
 """Is given the face of one die of a raid or rocket, and gives what it counts for."""
 BOMBER_DAMAGE: Value[int, [Position, str]] = Value()
 """Gives the damage that one bomber or rocket does in a territory."""
+Defence = Callable[[Play, str], None]
+RAID_DEFENCES: Value[tuple[Defence, ...], [Position]] = Value()
+"""Gives what a raid must get past, in order. Each is run with the territory."""
 FLAK: Listing[Volley, [Position, str]] = Listing()
 """Gives the fire that meets a raid on a territory. If there is any, the guns there hold theirs."""
 
@@ -65,17 +68,31 @@ def raid_plan(position: Position, space: str, losses: dict[Side, OrderOfLoss]) -
     return fire_plan(position, space, losses)
 
 
+def raiders(position: Position, space: str) -> list[Unit]:
+    """Returns the bombers that raid a territory, with any escorts."""
+    return [unit for unit in position.mine(space) if unit.mission == "raid"]
+
+
+def bombers(position: Position, space: str) -> list[Unit]:
+    return [unit for unit in raiders(position, space) if position.stats(unit).raid_dice]
+
+
+def fire_at_raid(play: Play, space: str, aircraft: Sequence[Unit]) -> None:
+    plan = raid_plan(play, space, {"attacker": battle_orders.attackers_order_of_loss(play, space)})
+    anti_air_fire(play, plan, aircraft, space, "anti-air")
+
+
+def fire_at_bombers(play: Play, space: str) -> None:
+    fire_at_raid(play, space, bombers(play, space))
+
+
 def raid(play: Play, action: PendingAction) -> None:
     space = action.space
-
-    def bombers() -> list[Unit]:
-        return [unit for unit in play.mine(space) if unit.mission == "raid"]
-
-    if bombers():
-        play.report("raid", space=space, units=tally(bombers()))
-        plan = raid_plan(play, space, {"attacker": battle_orders.attackers_order_of_loss(play, space)})
-        anti_air_fire(play, plan, bombers(), space, "anti-air")
-    if survivors := bombers():
+    if bombers(play, space):
+        play.report("raid", space=space, units=tally(raiders(play, space)))
+        for defence in play.book.value(RAID_DEFENCES, (fire_at_bombers,), play):
+            defence(play, space)
+    if survivors := bombers(play, space):
         _damage(play, "raid", space, survivors)
     if space not in play.turn.fronts:
         battle_orders.reveal(play, space)

@@ -24,9 +24,10 @@ class Group:
     kind: str
     count: int = 0  # no limit, in an order of loss
     owner: str = ""
+    came: Literal["", "landed", "overland"] = ""  # in an order of loss for a landing
 
     def __str__(self) -> str:
-        return self.spelt()
+        return self.spelt(self.came)
 
     def spelt(self, adjective: str = "") -> str:
         if self.kind == EVERYTHING and adjective:

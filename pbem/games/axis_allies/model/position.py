@@ -114,7 +114,7 @@ class Position:
         return [
             unit
             for unit in self.enemies(space)
-            if self.defends(unit) and not (self.is_cargo(unit) or unit.submerged)
+            if self.defends(unit) and not (self.is_cargo(unit) or unit.has_left)
         ]
 
     def is_neutral(self, space: str) -> bool:

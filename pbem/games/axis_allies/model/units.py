@@ -93,7 +93,7 @@ class Unit(NamedTuple):
     detected: bool = False  # it has lost its first strike in this turn's battle
     aimed: bool = False  # it has had this turn's shot at aircraft
     submerged: bool = False  # it has left this turn's battle, and makes no zone hostile
-    broke_off: bool = False  # an aircraft that has left a battle which others fought on
+    broke_off: bool = False  # an aircraft that is out of the battle which others fight in its space
     bombed: int = 0  # a complex's points of damage, which outlast the turn
 
     @property

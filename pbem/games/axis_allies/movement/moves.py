@@ -7,6 +7,8 @@ from functools import partial
 
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import Group
+from pbem.games.axis_allies.model.rule import Value
+from pbem.games.axis_allies.model.units import Stats
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Veto
@@ -42,6 +44,8 @@ from pbem.games.axis_allies.movement.shot_down import left_to_land, may_be_lost,
 from pbem.text.problems import Refused, ambiguous, illegal
 from pbem.text.words import listed
 
+JOINS_RAID: Value[bool, [Stats]] = Value()
+"""Says whether a kind of unit may fly in a raid."""
 ROCKET: Veto[[Position, Unit, str]] = Veto()
 """Forbids a gun to fire a rocket at a territory."""
 
@@ -317,10 +321,12 @@ def _check_target(play: Play, target: str, rule: str) -> None:
 def raid(play: Play, order: forms.Raid) -> None:
     _check_target(play, order.target, "SE-13.1")
     order = replace(order, force=counted_out(play, order.force, order.origin))
-    if not all(play.kind(group.kind).raid_dice for group in order.force):
-        raise illegal(
-            "not-a-bomber", "Only bombers raid, and they have no escort.", "Send bombers alone.", "SE-13.1"
-        )
+    for stats in (play.kind(group.kind) for group in order.force):
+        if not play.book.value(JOINS_RAID, bool(stats.raid_dice), stats):
+            escorts = play.book.has_rule_on(JOINS_RAID)
+            reason = "Only aircraft raid." if escorts else "Only bombers raid, and they have no escort."
+            fix = "Send bombers and their escorts." if escorts else "Send bombers alone."
+            raise illegal("not-a-bomber", reason, fix, "SE-13.1")
     for route, force in send(play, order.force, order.origin, order.target, order.via, "raid").items():
         play.echo(replace(order, force=force, via=route[1:-1]))
 

@@ -24,6 +24,8 @@ def raid_chances(position: Position, events: Sequence[Event]) -> dict[int, Data]
     for start, event in enumerate(events):
         if event.kind == "raid":
             during = _of_the_raid(event.data["space"], events[start + 1 :])
+            if any(it.kind == "intercepted" for it in events[start + 1 + len(during) :][:1]):
+                continue  # the chances of an air battle are not worked out
             if verdict := _verdict(position, event.data, during, events[start:]):
                 found[start + len(during)] = verdict
     return found

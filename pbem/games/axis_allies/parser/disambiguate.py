@@ -9,7 +9,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from pbem.games.axis_allies.combat.questions import battles_ahead
+from pbem.games.axis_allies.combat.questions import attacks_ahead
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.parser.context import SenderFacts
 from pbem.games.axis_allies.parser.lines import ParsedLine
@@ -40,7 +40,7 @@ def sender_of(position: Position, seats: Sequence[str]) -> SenderFacts:
     question = position.turn.question
     pregame = open_pregame(position)
     asked = tuple(seat for seat in seats if question and seat in question.seats)
-    battles = [state.turn.battle.space] if state.turn.battle else battles_ahead(position)
+    battles = [state.turn.battle.space] if state.turn.battle else attacks_ahead(position)
     names = [phase.name for phase in phases(position)]
     return SenderFacts(
         tuple(seats),

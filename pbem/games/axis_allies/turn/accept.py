@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pbem.games.axis_allies.combat.clauses import check_clauses, take_standing_orders
-from pbem.games.axis_allies.combat.questions import battles_ahead, undecided
+from pbem.games.axis_allies.combat.questions import attacks_ahead, undecided
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.state import Question, Side
@@ -133,7 +133,7 @@ def _take_clauses(
 def _is_answer(play: Play, form: forms.Form, side: Side) -> bool:
     """Says whether the order answers the open question. One for some other space does not."""
     if isinstance(form, forms.Attack | forms.Defend) and _side(form) == side:
-        spaces = [play.turn.battle.space] if play.turn.battle else battles_ahead(play)
+        spaces = [play.turn.battle.space] if play.turn.battle else attacks_ahead(play)
         return form.space in ("", *spaces)
     return isinstance(form, forms.Answer)
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pbem.games.axis_allies.combat import battle_orders
 from pbem.games.axis_allies.combat.forces import opposing
-from pbem.games.axis_allies.combat.questions import attacker_choices, battles_ahead, defender_choices
+from pbem.games.axis_allies.combat.questions import attacker_choices, attacks_ahead, defender_choices
 from pbem.games.axis_allies.economy.placement import unplaced_fate, usable_complexes
 from pbem.games.axis_allies.economy.research import RESEARCH
 from pbem.games.axis_allies.model import forms
@@ -70,7 +70,7 @@ def has_lapsed(position: Position) -> bool:
 
 def _to_defend(position: Position, question: Question) -> list[str]:
     return [
-        s for s in battles_ahead(position) if set(question.seats) & set(battle_orders.leaders(position, s))
+        s for s in attacks_ahead(position) if set(question.seats) & set(battle_orders.leaders(position, s))
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from pbem.games.axis_allies.combat.questions import battles_ahead
+from pbem.games.axis_allies.combat.questions import attacks_ahead
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.turn.decisions import question_id
@@ -15,7 +15,7 @@ def mark_answers(play: Play, new: Sequence[ParsedOrder], seen: Container[str]) -
     question = play.turn.question
     if not question or question.side != "defender" or question_id(play.state) not in seen:
         return
-    spaces = battles_ahead(play)
+    spaces = attacks_ahead(play)
     refs = [order.ref for order, form in new if isinstance(form, forms.Defend) and form.space in spaces]
     if play.recalls(_NOTE) or (refs and play.recorded is None):
         play.turn.answers += tuple(play.decided(_NOTE, refs.copy))

@@ -127,7 +127,7 @@ def record_the_ways_out(facts: Data, play: Play, space: str) -> Data:
 
 @rule.on(UNDECIDED)
 def those_with_no_usable_order(play: Play, space: str) -> Iterator[str]:
-    for piece, ways in _havens(play, space).items():
+    for piece, ways in _havens(play, space).items() if space in play.turn.fronts else ():
         found = _order_for(play, space, piece)
         if not found or (isinstance(found.clause, forms.FallBack) and found.clause.to not in ("", *ways)):
             yield piece[0]
