@@ -32,9 +32,14 @@ from pbem.games.axis_allies.combat.battle_orders import (
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Departure, FirePhase, FirePlan, Volley
 from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, CONTESTED_RAIDS, UNDECIDED
-from pbem.games.axis_allies.combat.raids import BOMBER_DAMAGE, COMPLEX_HIT, DAMAGE_DIE, FLAK, Bombing
-from pbem.games.axis_allies.combat.raids import RAID_DEFENCES
-from pbem.games.axis_allies.movement.moves import JOINS_RAID
+from pbem.games.axis_allies.combat.raids import (
+    BOMBER_DAMAGE,
+    COMPLEX_HIT,
+    DAMAGE_DIE,
+    FLAK,
+    RAID_DEFENCES,
+    Bombing,
+)
 from pbem.games.axis_allies.combat.retreats import (
     AIRCRAFT_AT_RISK,
     FREE_TO_LEAVE,
@@ -104,7 +109,7 @@ from pbem.games.axis_allies.movement.declaration import (
     MOVE_FEE,
 )
 from pbem.games.axis_allies.movement.landing import DIVERT
-from pbem.games.axis_allies.movement.moves import ROCKET
+from pbem.games.axis_allies.movement.moves import JOINS_RAID, ROCKET
 from pbem.games.axis_allies.movement.routes import FLIGHT_HOME, HALT, PASSAGE
 from pbem.games.axis_allies.movement.select_units import WHAT_IT_DID
 from pbem.games.axis_allies.movement.transports import MAY_LOAD, MAY_UNLOAD, UNLOADING

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies.combat.plan import OrderOfLoss
 from pbem.games.axis_allies.combat.targets import Hit, can_hit, is_flak
+from pbem.games.axis_allies.model.forms import LANDED, OVERLAND
 from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.state import Loss
 from pbem.games.axis_allies.model.units import Unit
 
 
@@ -28,15 +30,16 @@ class Casualties:
         position: Position,
         units: Sequence[Unit],
         order: OrderOfLoss,
-        earlier: Iterable[tuple[str, str]] = (),
+        earlier: Iterable[Loss] = (),
         damaged: Sequence[int] = (),
     ) -> None:
         """Ranks the units.
 
-        `earlier` is the owner and kind of each one already lost under this order, and `damaged` has a
+        `earlier` is those already lost under this order, and `damaged` has a
         unit's id for each hit that it has survived.
         """
         self.position, self.order = position, order
+        self._by_arrival = order.landed_first or any(entry.came for entry in order.named)
         alike: dict[tuple[tuple[int, ...], str], list[Unit]] = {}
         for unit in sorted(units):
             alike.setdefault((self._expendable(unit), unit.kind), []).append(unit)
@@ -60,8 +63,8 @@ class Casualties:
         ]
         self._last = [n for n, rank in enumerate(self.ranks) if rank[0].kind in order.last]
         taken = (0,) * len(order.named)
-        for owner, kind in earlier:
-            taken = self._counted(taken, owner, kind)
+        for loss in earlier:
+            taken = self._counted(taken, loss.owner, loss.kind, loss.came)
         spare = tuple(map(len, self._sturdy)) if any(self._sturdy) else ()
         self.count = Count(tuple(map(len, self.ranks)), taken, spare)
 
@@ -69,6 +72,12 @@ class Casualties:
     def standing(self) -> list[Unit]:
         left = self.count.left
         return [unit for rank in self._usual if left[rank] for unit in self.ranks[rank][-left[rank] :]]
+
+    def came(self, unit: Unit) -> str:
+        """Returns how a unit came into the battle, or an empty string if that makes no difference."""
+        if not self._by_arrival:
+            return ""
+        return LANDED if self.position.has_landed(unit) else OVERLAND
 
     def hit(self, targets: Hit) -> Unit | None:
         """Marks and returns the unit that takes a hit, or None if the hit has no legal target."""
@@ -120,6 +129,7 @@ class Casualties:
             for n, entry in enumerate(self.order.named)
             for rank in usual
             if entry.kind == leads[rank].kind and entry.owner in ("", leads[rank].owner)
+            if entry.came in ("", self.came(leads[rank]))
         ]
         return usual, named
 
@@ -150,11 +160,14 @@ class Casualties:
             return Count(left, taken, (*spare[:rank], spare[rank] - 1, *spare[rank + 1 :]))
         unit = self.ranks[rank][0]
         fewer = (*left[:rank], left[rank] - 1, *left[rank + 1 :])
-        return Count(fewer, self._counted(taken, unit.owner, unit.kind) if taken else taken, spare)
+        return Count(
+            fewer, self._counted(taken, unit.owner, unit.kind, self.came(unit)) if taken else taken, spare
+        )
 
-    def _counted(self, taken: tuple[int, ...], owner: str, kind: str) -> tuple[int, ...]:
+    def _counted(self, taken: tuple[int, ...], owner: str, kind: str, came: str) -> tuple[int, ...]:
         for n, entry in enumerate(self.order.named):
-            if entry.kind == kind and entry.owner in ("", owner) and not 0 < entry.count <= taken[n]:
+            is_named = entry.kind == kind and entry.owner in ("", owner) and entry.came in ("", came)
+            if is_named and not 0 < entry.count <= taken[n]:
                 return (*taken[:n], taken[n] + 1, *taken[n + 1 :]) if entry.count > 0 else taken
         return taken
 
@@ -164,12 +177,13 @@ class Casualties:
         return usual.index(unit.kind) if unit.kind in usual else len(usual) + self.position.stats(unit).cost
 
     def _expendable(self, unit: Unit) -> tuple[int, ...]:
-        """Sorts a kind: the unarmed, the emptiest ship, the weakest, the aircraft with least range."""
+        """Sorts a kind: the unarmed, the landed, the emptiest ship, the weakest, the shortest of range."""
         position = self.position
         stats = position.stats(unit)
         riders = position.state.passengers(unit) if stats.domain == "sea" else []
         return (
             not unit.unarmed,
+            self.came(unit) != LANDED,
             sum(position.stats(rider).cost for rider in riders),
             stats.defence,
             position.moves_left(unit) if stats.domain == "air" else 0,

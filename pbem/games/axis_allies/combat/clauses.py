@@ -85,8 +85,8 @@ def _ships_to_fire(play: Play, space: str, clause: forms.Bombard, firing: list[U
         few = f"Only {len(ships)}" if ships else "None"
         kinds = [play.book.label(kind) for kind in play.book.kinds if play.kind(kind).support]
         reason = (
-            f"{few} of those ships can fire on {space}. A {listed(kinds, 'or') or 'ship'} must reach the zone "
-            "that the troops land from, with no sea battle there, and supports one landing."
+            f"{few} of those ships can fire on {space}. A {listed(kinds, 'or') or 'ship'} must reach "
+            "the zone that the troops land from, with no sea battle there, and supports one landing."
         )
         fix = "Name fewer, or leave this clause out."
         raise illegal("no-support", reason, fix, "SE-12.4", knock_on=True)

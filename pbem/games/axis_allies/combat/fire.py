@@ -1,7 +1,7 @@
 """A fire plan is rolled one round at a time (SE-10.2, SE-10.5)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pbem.games.axis_allies.combat.casualties import Casualties
@@ -22,9 +22,7 @@ _LONGEST_CHAIN = 100  # fair dice never get there, but a case whose dice all sho
 def casualties(
     position: Position, plan: FirePlan, side: Side, units: Sequence[Unit], battle: str
 ) -> Casualties:
-    earlier = [
-        (loss.owner, loss.kind) for loss in position.turn.losses if (loss.space, loss.side) == (battle, side)
-    ]
+    earlier = [loss for loss in position.turn.losses if (loss.space, loss.side) == (battle, side)]
     fought = position.turn.battle
     return Casualties(position, units, plan.losses[side], earlier, fought.damaged if fought else ())
 
@@ -144,12 +142,19 @@ def remove_casualties(play: Play, side: Casualties, name: Side, battle: str, cau
     if side.damaged and (fought := play.turn.battle):
         play.turn.battle = replace(fought, damaged=(*fought.damaged, *(unit.id for unit in side.damaged)))
         play.report("first-hit", space=battle, units=tally(side.damaged))
-    lose(play, side.marked, name, battle, cause)
+    lose(play, side.marked, name, battle, cause, side.came)
 
 
-def lose(play: Play, units: Sequence[Unit], side: Side, battle: str, cause: str) -> None:
+def lose(
+    play: Play,
+    units: Sequence[Unit],
+    side: Side,
+    battle: str,
+    cause: str,
+    came: Callable[[Unit], str] = lambda _: "",
+) -> None:
     """Removes units from a battle, with all that goes down with them."""
-    play.turn.losses += tuple(Loss(battle, side, unit.owner, unit.kind) for unit in units)
+    play.turn.losses += tuple(Loss(battle, side, unit.owner, unit.kind, came(unit)) for unit in units)
     lost = {unit.id for unit in units}
     drowned = []
     for ship in units:

@@ -130,6 +130,7 @@ class OrderOfLoss:
     usual: tuple[str, ...]  # and after it, kinds in this order
     keep_one_land_unit: bool = False
     last: tuple[str, ...] = ()  # kinds that take a hit only when no other can, whatever is named
+    landed_first: bool = False  # within a kind, the units that came from the sea are lost first
 
 
 class Departure(NamedTuple):

@@ -91,9 +91,18 @@ def announce_battles(play: Play) -> None:
 
 def _usual_losses(position: Position, units: list[Unit], kinds: tuple[str, ...]) -> forms.Lose:
     named = len({unit.owner for unit in units}) > 1
-    groups = {forms.Group(unit.kind, owner=unit.owner if named else "") for unit in units}
+    landed = {unit.kind for unit in units if position.has_landed(unit)}
+    free = retreats.free_to_leave(position, units[0].space) if landed else []
+    apart = landed & {unit.kind for unit in free}
+
+    def came(unit: Unit) -> str:
+        return "" if unit.kind not in apart else forms.OVERLAND if unit in free else forms.LANDED
+
+    groups = {forms.Group(unit.kind, 0, unit.owner if named else "", came(unit)) for unit in units}
     order = [*kinds, *position.book.kinds]
-    return forms.Lose(tuple(sorted(groups, key=lambda group: (order.index(group.kind), group.owner))))
+    return forms.Lose(
+        tuple(sorted(groups, key=lambda group: (order.index(group.kind), group.owner, group.came)))
+    )
 
 
 def defender_choices(position: Position, space: str) -> Iterator[Choice]:

@@ -56,6 +56,7 @@ _SINCE_ANNIVERSARY = (
     "submerge-before-fire",
     "bombard-per-landed-unit",
     "overland-retreat",
+    "transports-turn-back",
     "surface-ships-block",
     "no-landing-by-retreat",
     "carrier-builds",

@@ -17,6 +17,8 @@ ALL = -1
 """As a count: as many as there are."""
 EVERYTHING, AIRCRAFT = "units", "aircraft"
 """As kinds: all that fight, and all that fly."""
+LANDED, OVERLAND = "landed", "overland"
+"""As the way that attackers came into a territory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +26,7 @@ class Group:
     kind: str
     count: int = 0  # no limit, in an order of loss
     owner: str = ""
-    came: Literal["", "landed", "overland"] = ""  # in an order of loss for a landing
+    came: str = ""  # LANDED or OVERLAND, in an order of loss for a landing
 
     def __str__(self) -> str:
         return self.spelt(self.came)

@@ -35,6 +35,7 @@ class Loss:
     side: Side
     owner: str
     kind: str
+    came: str = ""  # as in `forms.Group`, if the order of loss tells them apart
 
 
 @dataclass(frozen=True, slots=True)

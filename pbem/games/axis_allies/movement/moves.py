@@ -7,13 +7,11 @@ from functools import partial
 
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import Group
-from pbem.games.axis_allies.model.rule import Value
-from pbem.games.axis_allies.model.units import Stats
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Veto
+from pbem.games.axis_allies.model.rule import Value, Veto
 from pbem.games.axis_allies.model.state import Waiver
-from pbem.games.axis_allies.model.units import Unit
+from pbem.games.axis_allies.model.units import Stats, Unit
 from pbem.games.axis_allies.movement.by_sea import find_voyages
 from pbem.games.axis_allies.movement.carriers import is_airfield, nearest_airfield, nearest_deck, own_aircraft
 from pbem.games.axis_allies.movement.landing import check_landing_place

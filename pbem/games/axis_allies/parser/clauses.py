@@ -1,6 +1,7 @@
 """Reads battle clauses, for attacker and defender."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from pbem.games.axis_allies.combat.battle_orders import DEFENDERS_CLAUSES, usual_order
 from pbem.games.axis_allies.model import forms
@@ -17,6 +18,9 @@ EXAMPLE = "Battle Ukraine: lose infantry, armor; retreat to Karelia after round 
 _LEAVE = ("withdraw", "retreat")
 _LEAVE_OR_STAY = (*_LEAVE, "stay")
 _INTERCEPT_OR_NOT = ("intercept", "do not intercept")
+_ARRIVALS = dict.fromkeys(("landed", "amphibious", "amphib", "seaborne"), forms.LANDED) | {
+    "overland": forms.OVERLAND
+}
 SUBS_VERBS = ("withdraw", "retreat", "submerge", "do not submerge", "stay")
 FIXED_CLAUSES: dict[str, forms.Clause] = {
     "fight to the end": forms.Stance("fight to the end"),
@@ -187,12 +191,19 @@ def gunships(book: Rulebook) -> forms.Force:
 def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> forms.Clause:
     if phrase.take("defaults"):
         return forms.Defaults()
+    arrivals = _take_arrivals(phrase)
     if not phrase.at_group(owners=True):
         raise phrase.puzzled("a battle clause or a unit")
     named: list[Group] = []
     last: list[Group] = []
     while phrase.at_group(owners=True):
-        force = [each for group in phrase.force(0, 0, ("then", "-", ">")) for each in _kinds(phrase, group)]
+        names = [token for token in phrase.rest if token.units or token.word in ("everything", "aircraft")]
+        groups = zip(phrase.force(0, 0, ("then", "-", ">")), names, strict=False)
+        force = [
+            each
+            for group, name in groups
+            for each in _kinds(phrase, replace(group, came=arrivals.get(name.at, "")))
+        ]
         subject = phrase.ahead(-1)
         leaves = not attacking and is_about_falling_back(subject, *_LEAVE_OR_STAY)
         if len(force) > 1 and subject.peek().units and (leaves or is_about_aiming(subject)):
@@ -210,6 +221,14 @@ def _losses(context: Context, phrase: Phrase, attacking: bool, space: str) -> fo
             break
     others = _left_out(context.book, attacking, space, named, last) if last else []
     return forms.Lose((*named, *others, *last))
+
+
+def _take_arrivals(phrase: Phrase) -> dict[int, str]:
+    """Takes out "landed" and "overland" before units, and returns each by the position of its unit."""
+    marks = {mark: unit for mark, unit in pairwise(phrase.rest) if mark.text in _ARRIVALS and unit.units}
+    if marks:
+        phrase.go_on_with([token for token in phrase.rest if token not in marks])
+    return {unit.at: _ARRIVALS[mark.text] for mark, unit in marks.items()}
 
 
 def _left_out(

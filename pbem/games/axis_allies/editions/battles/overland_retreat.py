@@ -1,5 +1,8 @@
 """Attackers that came overland may retreat from a landing, with the aircraft (ED-12.5)."""
 
+from dataclasses import replace
+
+from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePlan
 from pbem.games.axis_allies.combat.retreats import FREE_TO_LEAVE, approaches, is_a_landing
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
@@ -23,3 +26,12 @@ def overland_units_too(leaving: list[Unit], position: Position, space: str) -> l
     battle = position.turn.battle
     ways = battle.approaches if battle and battle.space == space else approaches(position, space)
     return [unit for unit in position.attackers(space) if not position.has_landed(unit)] if ways else leaving
+
+
+@rule.on(FIRE_PLAN)
+def lose_the_landed_first(plan: FirePlan, position: Position) -> FirePlan:
+    if "attacker" not in plan.losses or not any(map(position.has_landed, position.attackers(plan.space))):
+        return plan
+    return replace(
+        plan, losses=plan.losses | {"attacker": replace(plan.losses["attacker"], landed_first=True)}
+    )

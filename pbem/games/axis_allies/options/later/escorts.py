@@ -77,7 +77,9 @@ def _order(play: Play, owner: str, space: str) -> ParsedOrder | None:
 
 @rule.on(CONTESTED_RAIDS)
 def where_fighters_stand(position: Position) -> list[str]:
-    return [each.space for each in position.turn.agenda if each.kind == "raid" and _able(position, each.space)]
+    return [
+        each.space for each in position.turn.agenda if each.kind == "raid" and _able(position, each.space)
+    ]
 
 
 @rule.on(UNDECIDED)

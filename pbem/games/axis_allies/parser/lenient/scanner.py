@@ -118,7 +118,7 @@ def _word_at(book: Rulebook, typed: Sequence[str], at: int) -> tuple[int, Word]:
     if token.kind == "number":
         return end, Word("", number=token.number)
     if token.word == "submerge":
-        return end, Word("", "retreat" if token.text not in EVERYDAY and subs_submerge(book) else "")
+        return end, Word("", "retreat" if typed[at] not in EVERYDAY and subs_submerge(book) else "")
     if token.word:
         return end, Word("", token.word, spaces=token.spaces if token.word in ("courtesy", "walk in") else ())
     is_ambiguous = len(token.spaces) > len({space in book.sea for space in token.spaces})
