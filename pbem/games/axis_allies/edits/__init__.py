@@ -46,7 +46,12 @@ def edit(play: Play, text: str) -> str:
     """Applies one line, and gives it in canonical words. Raises Refused."""
     work.ORDERS.spend(100 + 6 * len(text))
     words = _usual_words(" ".join(tokens(text.rstrip(" .;"))))
-    if line := edit_cash(play, words) or edit_damage(play, words) or edit_waiting(play, words) or edit_technology(play, words):
+    if (
+        line := edit_cash(play, words)
+        or edit_damage(play, words)
+        or edit_waiting(play, words)
+        or edit_technology(play, words)
+    ):
         return line
     verb, _, rest = words.partition(" ")
     if verb not in _VERBS:

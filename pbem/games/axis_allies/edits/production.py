@@ -28,7 +28,9 @@ def edit_damage(play: Play, words: str) -> str:
     match = next(filter(None, (re.fullmatch(form, words) for form in _DAMAGE)), None)
     if not match:
         return ""
-    phrase = Phrase(play.book, read_tokens(play.book, match["space"]), Ambiguities(), "Set damage in Germany to 3")
+    phrase = Phrase(
+        play.book, read_tokens(play.book, match["space"]), Ambiguities(), "Set damage in Germany to 3"
+    )
     space = phrase.place()
     phrase.finish()
     phrase.doubts.refuse_any()
@@ -52,12 +54,16 @@ def edit_waiting(play: Play, words: str) -> str:
     power = power_called(play, match["power"])
     if not play.book.value(UNITS_WAIT, False):
         raise illegal("impossible", "No units wait for a later turn in this game.", "Add them to the board.")
-    phrase = Phrase(play.book, read_tokens(play.book, match["units"], buying=True), Ambiguities(), _WAITING_EXAMPLE)
+    phrase = Phrase(
+        play.book, read_tokens(play.book, match["units"], buying=True), Ambiguities(), _WAITING_EXAMPLE
+    )
     force = () if phrase.take("nothing") else phrase.exact_force()
     phrase.finish()
     phrase.doubts.refuse_any()
     if any(group.kind not in play.book.kinds or group.owner not in ("", power) for group in force):
-        raise write_like("unreadable", f"That does not say which units of {power} they are.", _WAITING_EXAMPLE)
+        raise write_like(
+            "unreadable", f"That does not say which units of {power} they are.", _WAITING_EXAMPLE
+        )
     units = forms.count_kinds(force)
     check_room(play, units.total())
     play.state.set_waiting(power, units)

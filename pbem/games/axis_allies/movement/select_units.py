@@ -42,6 +42,8 @@ def too_few(play: Play, group: Group, space: str, found: int) -> Refused:
     elsewhere = sorted({unit.space for unit in alike})
     if found:
         fix = f"Move {found} at most."
+    elif partner := _partner_with(play, kind, space):
+        fix = f'Those are the units of {partner}. Give its orders below End turn, under "As {partner}:".'
     elif 0 < len(elsewhere) <= 4:
         fix = f"You have {book.plural(kind)} in {listed(elsewhere)}."
     else:
@@ -50,6 +52,12 @@ def too_few(play: Play, group: Group, space: str, found: int) -> Refused:
     # An attack that failed on an earlier line would have put them there.
     follows = play.turn.phase != "combat" and not play.was_friendly(space)
     return illegal("no-units", reason, fix, knock_on=follows)
+
+
+def _partner_with(play: Play, kind: str, space: str) -> str:
+    """Returns the power with such units there that goes with the one on turn, as China does, or ""."""
+    partners = {power.name for power in play.book.scenario.powers if power.plays_with == play.power}
+    return next((u.owner for u in play.state.at(space) if u.kind == kind and u.owner in partners), "")
 
 
 def check_free(play: Play, unit: Unit) -> None:

@@ -66,10 +66,11 @@ def _asked_about(position: Position, place: str, seats: Sequence[str]) -> tuple[
         raise illegal(
             "no-seat",
             "You play no power.",
-            f"Name a space, as in: What can hit {book.capital[position.power]}?",
+            f"Name a space, as in: What can hit {book.capital[position.power] or next(iter(book.land))}?",
         )
     if is_capital:
-        return {book.capital[seat]: seat for seat in seats}, len(seats) == 1
+        capitals = {book.capital[seat]: seat for seat in seats if book.capital[seat]}
+        return capitals, len(capitals) == 1
     if not place:
         return _holdings(position, seats), False
     terms = read_tokens(book, place)

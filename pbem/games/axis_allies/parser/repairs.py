@@ -10,7 +10,7 @@ from pbem.games.axis_allies.parser.purchases import read_purchase, sites
 from pbem.games.axis_allies.parser.tokens import Token
 from pbem.text.problems import ambiguous
 
-REPAIR = "Repair: 2 in Germany"
+REPAIR = "Repair: 2 in United Kingdom"
 _VERBS = ("repair", "repairs", "repairing", "repaired", "fix", "fixes", "fixing", "mend")
 _SLIPS = ("repiar", "repiars", "repar", "repare", "reapir", "reair", "rapair", "repir")
 _NOISE = ("damage", "dmg", "point", "points", "pts", "marker", "markers", "worth", "pay", "paying")
@@ -57,7 +57,9 @@ def _is_complex(phrase: Phrase, token: Token) -> bool:
 def _is_entry(phrase: Phrase) -> bool:
     """Tells whether no more than points and a place come before the next pause, as in "2 in Germany"."""
     tokens = takewhile(lambda token: token.word not in _PAUSES, phrase.rest)
-    rest = [token.word or token.kind for token in tokens if token.word not in _LINKS and token.text not in _NOISE]
+    rest = [
+        token.word or token.kind for token in tokens if token.word not in _LINKS and token.text not in _NOISE
+    ]
     return set(rest) in ({"number", "place"}, {"all", "place"})
 
 

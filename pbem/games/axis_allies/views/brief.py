@@ -16,7 +16,6 @@ _TOLD_CASH = (
     "the sale",
     "the refit",
     "repair",
-    "objectives",
     "unplaced units",
 )  # another line has these
 
@@ -66,6 +65,7 @@ class _Lines:
         self.declared: dict[str, Data] = {}
         self.bought: list[str] = []
         self.cash: dict[str, int] = {}
+        self.objectives = 0  # what they have paid in this turn
         self.moves = 0
         self.readers: dict[str, Callable[[Data], object]] = {
             "order": self._order,
@@ -152,6 +152,8 @@ class _Lines:
         self.cash[it["power"]] = it["cash"]
         if it["reason"] in ("refund", "undo"):
             self.bought = []
+        elif it["reason"] == "objectives":
+            self.objectives = it["change"]
         elif it["reason"] not in (*_USUAL_CASH, *_TOLD_CASH):
             self._add("cash", **it, losers=[it["power"]] if it["change"] < 0 else [])
 
@@ -220,5 +222,7 @@ class _Lines:
     def _turn_ended(self, it: Data) -> None:
         self.power = it["power"]
         cash = self.cash.get(self.power, self.position.state.cash[self.power])
-        self._add("turn", bought=self.bought, cash=cash)
+        has_cash = bool(self.position.book.capital[self.power])
+        self._add("turn", bought=self.bought, cash=cash, has_cash=has_cash, objectives=self.objectives)
+        self.objectives = 0
         self.battle, self.declared, self.bought = {}, {}, []

@@ -42,7 +42,8 @@ def examples(position: Position, is_legal: Callable[[str], bool]) -> Iterator[Ch
             yield Choice(wording.example, f"under {wording.rule}")
         else:
             yield Choice(_with_blanks(position.book, wording.example), f"where {wording.rule} allows it")
-    yield Choice(f"Map {position.book.capital[position.power]}", "or any space or region, for you alone")
+    home = position.book.capital[position.power] or next(filter(position.mine, position.book.land), "")
+    yield Choice(f"Map {home}", "or any space or region, for you alone")
     for attack in attacks[:1]:
         yield Choice(f"Odds {forms.spell(attack.force)} vs {attack.destination}", "for you alone")
 

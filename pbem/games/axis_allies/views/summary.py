@@ -55,7 +55,9 @@ def _production(position: Position) -> Data:
     if has_damage(position.book):
         facts["damage"] = damaged(position)
     if position.book.value(UNITS_WAIT, False):
-        facts["waiting"] = {power: units for power in position.book.powers if (units := to_place(position, power))}
+        facts["waiting"] = {
+            power: units for power in position.book.powers if (units := to_place(position, power))
+        }
     return facts
 
 

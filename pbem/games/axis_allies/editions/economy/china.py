@@ -88,7 +88,7 @@ def in_any_uncrowded_territory(
         return max(position.turn.bought.get(kind, 0), 1)
     sites = listed((name for name in position.book.land if not _objection(position, name)), "or")
     fix = f"Place them in {sites}." if sites else "There is nowhere for them, so they wait for a later turn."
-    return Problem("no-site", objection, fix, "ED-16.4")
+    return Problem("no-site", objection, fix, "ED-16.4", chancy=space in position.turn.fronts)
 
 
 def _objection(position: Position, space: str) -> str:

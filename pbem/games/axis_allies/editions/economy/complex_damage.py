@@ -1,11 +1,19 @@
 """Raids and rockets damage a complex, which places less until it is repaired (ED-13.3, ED-13.4, ED-5.2)."""
 
 from collections.abc import Iterator
+from collections import Counter
 from dataclasses import replace
 
 from pbem.games.axis_allies.combat.raids import COMPLEX_HIT, Bombing
 from pbem.games.axis_allies.economy.buying import need_capital
-from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, add_damage, damage_limit, damaged, repair_bill, repair_cost
+from pbem.games.axis_allies.economy.damage import (
+    DAMAGE_LIMIT,
+    add_damage,
+    damage_limit,
+    damaged,
+    repair_bill,
+    repair_cost,
+)
 from pbem.games.axis_allies.economy.placement import PLACEMENT_LIMIT
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
@@ -101,12 +109,17 @@ def tell_repair(book: Rulebook, it: Data) -> Iterator[ReportLine]:
 @rule.on(CHOICES)
 def suggest(choices: tuple[Choice, ...], position: Position) -> tuple[Choice, ...]:
     """Says how to repair, and puts a repair with the suggested purchase if that lets it be larger."""
-    own = _own_complexes(position)
+    own = Counter(_own_complexes(position))
+    for name, points in position.turn.repairs:
+        own[name] += points
     if not (own and "buy" in phases_ahead(position) and position.holds_capital(position.power)):
         return choices
     where = listed(f"{points} in {name}" for name, points in own.items())
     price = "1 IPC a point" if repair_cost(position, 2) == 2 else "1 IPC for 2 points"
-    offers = [Choice("Repair: <points> in <space>", f"optional, at {price}. Your damage is {where}")]
+    meaning = f"optional, at {price}. Your damage is {where}"
+    if position.turn.repairs:
+        meaning = f"in place of your earlier repairs, before which your damage was {where}"
+    offers = [Choice("Repair: <points> in <space>", meaning)]
     if orders := _repair_and_purchase(position):
         meaning = "the repair makes room for them; or any units that you can pay for"
         offers.append(Choice("\n".join(map(forms.canonical, orders)), meaning))

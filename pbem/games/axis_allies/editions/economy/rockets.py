@@ -11,6 +11,7 @@ rule = Rule(
     "rockets-from-each-territory",
     "One gun in each territory may fire a rocket, each at a different complex",
     amends={"SE-13.4": "ED-13.5", "SE-13.5": "ED-13.5"},
+    explains={"ED-13.5": "A rocket rolls one die, which counts as a bomber's does, and nothing fires at it."},
 )
 
 

@@ -36,7 +36,7 @@ class Objective(BaseModel, extra="forbid", frozen=True):
     no_enemy_warships: tuple[str, ...] = ()  # on the surface of these zones
 
     def is_met(self, position: Position) -> bool:
-        book, state = position.book, position.state
+        state = position.state
         held = [name for name in self.of if position.holds(self.power, name)]
         if self.itself:
             held = [name for name in held if state.owners[name] == self.power]
@@ -45,18 +45,12 @@ class Objective(BaseModel, extra="forbid", frozen=True):
         ships = (unit for zone in self.no_enemy_warships for unit in position.enemies(zone, of=self.power))
         if any(_is_surface_warship(position.stats(unit)) for unit in ships):
             return False
-        in_its_land = (
-            (unit for unit in state.units() if state.owners.get(unit.space) == self.power)
-            if self.no_allied_units
-            else ()
-        )
-        return not any(
-            unit.owner != self.power and book.allied(unit.owner, self.power) for unit in in_its_land
-        )
+        return not (self.no_allied_units and _has_allied_units(position, self.power))
 
     def __str__(self) -> str:
-        some = f"{self.hold} of " if 0 < self.hold < len(self.of) else ""
-        text = f"{'it' if self.itself else 'its side'} holds {some}{listed(self.of)}"
+        some = f"{self.hold} of " if 1 < self.hold < len(self.of) else ""
+        land = listed(self.of, "or" if self.hold == 1 else "and")
+        text = f"{'it' if self.itself else 'its side'} holds {some}{land}"
         if self.no_enemy_warships:
             text += f", and no enemy surface warship is in {listed(self.no_enemy_warships, 'or')}"
         if self.no_allied_units:
@@ -66,6 +60,11 @@ class Objective(BaseModel, extra="forbid", frozen=True):
 
 class _Table(BaseModel, extra="forbid"):
     objectives: tuple[Objective, ...] = ()
+
+
+def _has_allied_units(position: Position, power: str) -> bool:
+    there = (unit for unit in position.state.units() if position.state.owners.get(unit.space) == power)
+    return any(unit.owner != power and position.book.allied(unit.owner, power) for unit in there)
 
 
 def _is_surface_warship(stats: Stats) -> bool:
@@ -119,12 +118,9 @@ def pay(play: Play) -> None:
 
 @rule.tells("objectives")
 def tell(book: Rulebook, it: Data) -> Iterator[ReportLine]:
-    met = [each for each in it["objectives"] if each["met"]]
-    if met:
-        paid = listed(f"{counted(each['pays'], 'IPC')} for {each['name']}" for each in met)
-        yield ReportLine(f"Objectives earn {it['power']} {paid}.", power=it["power"], brief=True)
-    if unmet := listed(each["name"] for each in it["objectives"] if not each["met"]):
-        yield ReportLine(f"Objectives not met: {unmet}.", power=it["power"])
+    for each in sorted(it["objectives"], key=lambda each: not each["met"]):
+        result = f"met, and pays {counted(each['pays'], 'IPC')}" if each["met"] else "not met"
+        yield ReportLine(f"The objective for {each['name']} is {result}.", power=it["power"])
 
 
 @rule.on(SECTIONS)
