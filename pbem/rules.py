@@ -57,7 +57,7 @@ from pbem.games.axis_allies.economy.capture import (
     OVERRUN,
     RETURNED_WITH_LAND,
 )
-from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT, REPAIR_COST
+from pbem.games.axis_allies.economy.damage import DAMAGE_LIMIT
 from pbem.games.axis_allies.economy.placement import (
     COMPLEXES,
     NEW_COMPLEX,

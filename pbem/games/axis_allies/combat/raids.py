@@ -107,7 +107,7 @@ def rocket(play: Play, action: PendingAction) -> None:
 def bomber_damage(position: Position, space: str, stats: Stats, faces: Sequence[int]) -> int:
     """Returns the damage that one bomber or rocket does with those dice."""
     counted = [position.book.value(DAMAGE_DIE, face, position) for face in faces]
-    damage = (max(counted) if stats.raid_best else sum(counted)) + stats.raid_bonus
+    damage = (max(counted) if stats.keeps_best_die else sum(counted)) + stats.raid_bonus
     return position.book.value(BOMBER_DAMAGE, damage, position, space)
 
 

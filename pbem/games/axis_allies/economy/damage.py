@@ -1,5 +1,7 @@
 """Where a rule says so, a complex carries bombing damage until its owner pays to repair it."""
 
+from math import ceil
+
 from pbem.games.axis_allies.economy.placement import all_complexes
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
@@ -8,8 +10,6 @@ from pbem.games.axis_allies.model.rulebook import Rulebook
 
 DAMAGE_LIMIT: Value[int, [Position, str]] = Value()
 """Gives the most damage that a territory's complex can carry."""
-REPAIR_COST: Value[int, [Position]] = Value()
-"""Is given all the points that the power on turn repairs this turn, and gives what they cost together."""
 
 
 def has_damage(book: Rulebook) -> bool:
@@ -27,7 +27,9 @@ def damaged(position: Position) -> dict[str, int]:
 
 
 def repair_cost(position: Position, points: int) -> int:
-    return position.book.value(REPAIR_COST, points, position)
+    """Returns what so many points cost the power on turn. Only the turn's whole bill is rounded up."""
+    rate = max(position.kind(kind).repairs_per_ipc for kind in position.book.kinds)
+    return ceil(points / rate)
 
 
 def repair_bill(position: Position) -> int:

@@ -75,7 +75,7 @@ LHTR = (
     Technology(
         "heavy-bombers",
         "Heavy Bombers: a bomber rolls two dice and keeps the better, and a raid does 1 more",
-        adding("bomber"),
+        granting("bomber", attack_dice=2, defence_dice=2, raid_dice=2, keeps_best_die=True, raid_bonus=1),
         aliases=_HEAVY,
     ),
 )
@@ -97,7 +97,7 @@ ANNIVERSARY_CHARTS = {
             "factory-production",
             "Increased Factory Production: a complex in a territory worth 3 or more places 2 more units, "
             "and repairs cost half",
-            adding("complex"),
+            granting("complex", extra_output=2, repairs_per_ipc=2),
         ),
         Technology(
             "war-bonds", "War Bonds: one die's worth of extra IPCs with each income", lambda unit, kind: unit
@@ -122,7 +122,7 @@ ANNIVERSARY_CHARTS = {
         Technology(
             "heavy-bombers",
             "Heavy Bombers: a bomber rolls two dice in an attack or raid, and keeps the better",
-            adding("bomber"),
+            granting("bomber", attack_dice=2, raid_dice=2, keeps_best_die=True),
             aliases=_HEAVY,
         ),
     ),

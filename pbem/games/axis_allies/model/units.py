@@ -56,10 +56,11 @@ class Stats(BaseModel):
     targets_aircraft_in_attack: NonNegativeInt = 0
     deck_instead: dict[str, int] = {}  # other aircraft that its deck takes, in place of all its fighters
     raid_dice: NonNegativeInt = 0
-    raid_best: bool = False  # of its dice in a raid, only the highest counts
     raid_bonus: NonNegativeInt = 0  # added to its damage in a raid
     rocket_range: NonNegativeInt = 0
     produces: bool = False
+    extra_output: NonNegativeInt = 0  # more units that it places, where its territory is worth 3 or more
+    repairs_per_ipc: PositiveInt = 1
     label: str = ""
     plural: str = ""
     aliases: tuple[str, ...] = ()

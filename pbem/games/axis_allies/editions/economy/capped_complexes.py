@@ -16,10 +16,13 @@ rule = Rule(
     amends={"SE-16.3": "ED-15.1"},
 )
 
+LEAST_FOR_EXTRA = 3  # the value that a territory needs, for its complex's extra output (ED-3.7)
+
 
 @rule.on(PLACEMENT_LIMIT)
 def the_value(most: int | None, position: Position, factory: Unit) -> int | None:
-    return position.book.land[factory.space].value
+    value = position.book.land[factory.space].value
+    return value + (position.stats(factory).extra_output if value >= LEAST_FOR_EXTRA else 0)
 
 
 @rule.on(NEW_COMPLEX)

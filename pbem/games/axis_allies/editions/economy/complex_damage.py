@@ -1,7 +1,7 @@
 """Raids and rockets damage a complex, which places less until it is repaired (ED-13.3, ED-13.4, ED-5.2)."""
 
-from collections.abc import Iterator
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.axis_allies.combat.raids import COMPLEX_HIT, Bombing
