@@ -27,13 +27,31 @@ from pbem.scenario_loader import load_scenario
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the pbem command does
 
 REPEATS = 25
-BATTLES = {
+CLASSIC = {
     "10 v 10": ("5 inf, 3 arm, 1 ftr, 1 bmb", "8 inf, 1 arm, 1 ftr", 5),
     "40 v 40": ("24 inf, 10 arm, 4 ftr, 2 bmb", "32 inf, 3 arm, 4 ftr, 1 bmb", 20),
     "100 v 100": ("55 inf, 30 arm, 10 ftr, 5 bmb", "80 inf, 10 arm, 8 ftr, 2 bmb", 60),
     "12 v 12 at sea": ("2 trn, 3 sub, 3 ftr, 1 bmb, 1 cv, 2 bb", "3 trn, 2 sub, 4 ftr, 2 cv, 1 bb", 10),
     "40 v 40, AA gun": ("24 inf, 10 arm, 4 ftr, 2 bmb", "32 inf, 3 arm, 4 ftr, 1 bmb, 1 aa", None),
     "100 v 100, AA gun": ("55 inf, 30 arm, 10 ftr, 5 bmb", "80 inf, 10 arm, 8 ftr, 2 bmb, 1 aa", None),
+}
+LAND = ("9 inf, 4 art, 4 arm, 2 ftr, 1 bmb", "12 inf, 3 art, 3 arm, 2 ftr")
+EARLY_FLEET = ("3 sub, 2 dd, 3 ftr, 1 bmb, 1 cv, 2 bb", "2 trn, 3 sub, 2 dd, 2 ftr, 1 cv, 2 bb")
+LATE_FLEET = ("3 sub, 2 dd, 2 ftr, 1 bmb, 1 ca, 1 cv, 2 bb", "1 trn, 3 sub, 2 dd, 2 ftr, 1 ca, 1 cv, 2 bb")
+SCENARIOS = {
+    "classic": CLASSIC,
+    **{
+        scenario: {
+            "20 v 20": (*LAND, 50),
+            "20 v 20, AA gun": (LAND[0], f"{LAND[1]}, 1 aa", 50),
+            "12 v 12 at sea": (*fleets, 250),
+        }
+        for scenario, fleets in {
+            "revised": EARLY_FLEET,
+            "anniversary-1941": LATE_FLEET,
+            "1942-second-edition": LATE_FLEET,
+        }.items()
+    },
 }
 
 
@@ -72,11 +90,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=2000, help="of each simulation; 0 leaves them out")
     runs = parser.parse_args().runs
-    game = AxisAllies(rulebook(read_scenario(load_scenario("classic")), {}))
-    print(f"{'battle':<18}{'best':>10}{'median':>10}{'target':>8}{'wins':>8}{f'{runs} runs':>12}{'wins':>8}")
-    for name, (attackers, defenders, target) in BATTLES.items():
+    for scenario in SCENARIOS:
+        measure(scenario, runs)
+
+
+def measure(scenario: str, runs: int) -> None:
+    game = AxisAllies(rulebook(read_scenario(load_scenario(scenario)), {}))
+    print(
+        f"{scenario:<20}{'best':>10}{'median':>10}{'target':>8}{'wins':>8}{f'{runs} runs':>12}{'wins':>8}"
+    )
+    for name, (attackers, defenders, target) in SCENARIOS[scenario].items():
         chance, times = exactly(game, attackers, defenders)
-        line = f"{name:<18}{min(times) * 1000:>7.1f} ms{statistics.median(times) * 1000:>7.1f} ms"
+        line = f"{name:<20}{min(times) * 1000:>7.1f} ms{statistics.median(times) * 1000:>7.1f} ms"
         line += f"{f'{target} ms' if target else '':>8}{chance:>8.1%}"
         if runs and target:
             share, seconds = simulated(game.book, attackers, defenders, runs)

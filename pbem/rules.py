@@ -113,7 +113,7 @@ from pbem.games.axis_allies.movement.moves import JOINS_RAID, ROCKET
 from pbem.games.axis_allies.movement.routes import FLIGHT_HOME, HALT, PASSAGE
 from pbem.games.axis_allies.movement.select_units import WHAT_IT_DID
 from pbem.games.axis_allies.movement.transports import MAY_LOAD, MAY_UNLOAD, UNLOADING
-from pbem.games.axis_allies.odds.matchup import DEPARTURES
+from pbem.games.axis_allies.odds.matchup import DEPARTURES, SUBS_LEAVE_AT_ONCE
 from pbem.games.axis_allies.parser.context import SEQUENCE, Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.research_aims import AIMS

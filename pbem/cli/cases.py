@@ -138,6 +138,9 @@ def odds(
     bombard: Annotated[
         int, typer.Option(metavar="N", min=0, help="Battleships that fire a support shot.")
     ] = 0,
+    bombard_cruisers: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Cruisers that do so, in the editions that have them.")
+    ] = 0,
     option: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="An optional rule, such as low-luck. May be repeated."),
@@ -155,7 +158,7 @@ def odds(
         # A scenario with no seats of its own has to be given some.
         game = registry.create(load_scenario(scenario), registry.read_options(option or ()), ("A", "B"))
         figures, answer = game.odds(
-            Forces(attackers, attacker_loses, tuple(attacker_tech or ()), bombard),
+            Forces(attackers, attacker_loses, tuple(attacker_tech or ()), bombard, bombard_cruisers),
             Forces(defenders, defender_loses, tuple(defender_tech or ())),
         )
     if as_json:

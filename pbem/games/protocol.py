@@ -95,7 +95,8 @@ class Forces:
     units: str
     loses: str = ""
     technologies: tuple[str, ...] = ()
-    bombard: int = 0  # ships that fire a support shot
+    bombard: int = 0  # ships of the strongest kind that fire a support shot
+    bombard_cruisers: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,14 +35,23 @@ def on_no_board(book: Rulebook, attackers: Forces, defenders: Forces) -> tuple[D
     )
     asked.attacker.technologies += _technologies(book, attackers.technologies)
     asked.defender.technologies += _technologies(book, defenders.technologies)
-    if attackers.bombard:
-        ships = [kind for kind, stats in book.kinds.items() if stats.support]
-        if not ships:
-            raise illegal("no-support", "No ship has a support shot here.", "Leave out the bombardment.")
-        asked.attacker.clauses.append(forms.Bombard((forms.Group(ships[0], attackers.bombard),)))
+    if ships := tuple(_bombarding(book, attackers)):
+        asked.attacker.clauses.append(forms.Bombard(ships))
     battle = _invented(Play(book, empty_board(book).state, NoDice()), asked, ())
     endings = reckon(battle)
     return figures(endings), Event("odds", forecast(battle, endings))
+
+
+def _bombarding(book: Rulebook, attackers: Forces) -> Iterator[forms.Group]:
+    able = {kind: stats.support for kind, stats in book.kinds.items() if stats.support}
+    if attackers.bombard:
+        if not able:
+            raise illegal("no-support", "No ship has a support shot here.", "Leave out the bombardment.")
+        yield forms.Group(max(able, key=able.__getitem__), attackers.bombard)
+    if attackers.bombard_cruisers:
+        if "cruiser" not in able:
+            raise illegal("no-support", "This scenario has no cruisers that bombard.", "Leave them out.")
+        yield forms.Group("cruiser", attackers.bombard_cruisers)
 
 
 def by_mail(play: Play, question: str, seats: Sequence[str]) -> Event:

@@ -7,7 +7,6 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from pbem import work
-from pbem.games.axis_allies.combat import retreats
 from pbem.games.axis_allies.combat.fire import casualties
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, UNIT_STATS
@@ -66,7 +65,7 @@ def forecast(battle: Matchup, endings: "Outcomes", space: str = "") -> Data:
     support: Counter[str] = Counter()
     for volley in () if battle.offshore else plan.volleys:
         support[volley.kind] += volley.offshore if volley.fires_from(battle.round) else 0
-    has_subs = bool(retreats.submarines(battle.position, battle.defenders))
+    has_subs = bool(battle.subs("defender"))
     return {
         "space": space,
         "round": battle.round,
@@ -77,6 +76,8 @@ def forecast(battle: Matchup, endings: "Outcomes", space: str = "") -> Data:
         "gun": book.describe(guns),
         "support": book.describe(support),
         "subs_leave": battle.subs_leave.get("defender") if has_subs else None,
+        "subs_submerge": battle.submerges("defender"),
+        "subs_split": battle.subs_split.get("defender", 0),
         "subs_stay": has_subs and "defender" not in battle.subs_leave,
         "subs_trapped": battle.against_aircraft is not None,
         "options": [rule.name for rule in book.options if _IN_BATTLE & rule.handlers.keys()],
@@ -95,8 +96,9 @@ def _side(battle: Matchup, side: Side, left: float, ipcs_lost: float) -> Data:
     position, book, units = battle.position, battle.position.book, battle.units(side)
     powers = [power for power in book.owners if any(unit.owner == power for unit in units)]
     falling = casualties(position, battle.plan, side, units, battle.plan.space)
-    victims = [falling.hit("any") for _ in units]
-    kinds = [victim.kind for victim in victims if victim]
+    while falling.hit("any"):
+        pass
+    kinds = [victim.kind for victim in falling.marked]
     runs = [kind for before, kind in pairwise(["", *kinds]) if kind != before]
     used = {
         name
@@ -107,7 +109,7 @@ def _side(battle: Matchup, side: Side, left: float, ipcs_lost: float) -> Data:
     return {
         "powers": powers,
         "units": book.describe(Counter(unit.kind for unit in units)),
-        "count": len(units),
+        "count": sum(position.stats(u).fights or u.kind not in battle.plan.defenceless for u in units),
         "technologies": [rule.title for name, rule in book.technologies.items() if name in used],
         "loses": [book.label(kind) for kind in runs],
         "own_order": bool(falling.order.named or falling.order.keep_one_land_unit),

@@ -26,23 +26,26 @@ class Scores:
 
     def __init__(self, most: int) -> None:
         self.most = most
-        self._dice: dict[tuple[int, int], list[Chances]] = {}
+        self._dice: dict[tuple[int, int, int], list[Chances]] = {}
 
     def of(self, throws: Iterable[PoolDice]) -> Chances:
         chances = _NO_HITS
-        for sure, dice, value, repeat_on, _ in throws:
-            own = np.concatenate((np.zeros(sure), self._of_dice(dice, value, repeat_on)))
+        for sure, dice, value, repeat_on, best_of in throws:
+            own = np.concatenate((np.zeros(sure), self._of_dice(dice // best_of, value, repeat_on, best_of)))
             chances = self._added(own, chances)
         return chances
 
-    def _of_dice(self, dice: int, value: int, repeat_on: int) -> Chances:
-        known = self._dice.setdefault((value, repeat_on), [_NO_HITS])
+    def _of_dice(self, dice: int, value: int, repeat_on: int, best_of: int) -> Chances:
+        known = self._dice.setdefault((value, repeat_on, best_of), [_NO_HITS])
         while len(known) <= dice:
-            one_more = self._of_one_die(min(value, SIDES), repeat_on)
+            one_more = self._of_one_die(min(value, SIDES), repeat_on, best_of)
             known.append(kept_possible(self._added(known[-1], one_more)))
         return known[dice]
 
-    def _of_one_die(self, value: int, repeat_on: int) -> Chances:
+    def _of_one_die(self, value: int, repeat_on: int, best_of: int) -> Chances:
+        if best_of > 1:
+            all_miss = ((SIDES - value) / SIDES) ** best_of
+            return np.array([all_miss, 1 - all_miss])
         if not 1 <= repeat_on <= SIDES:
             return np.array([(SIDES - value) / SIDES, value / SIDES])
         if repeat_on > value:  # a miss that is rolled again might never have been rolled
@@ -66,22 +69,32 @@ class Fire:
     """
 
     def __init__(
-        self, pools: Sequence[Pool], own: SideStates, enemy: SideStates, budget: work.Budget, order: int = 0
+        self,
+        pools: Sequence[Pool],
+        own: SideStates,
+        enemy: SideStates,
+        budget: work.Budget,
+        order: int,
+        whole_volley: bool,
     ) -> None:
         """Works out the fire. `order` says which of its orders of loss the enemy follows."""
-        runs = []
+        runs, kinds = [], []
         for targets, alike_pools in groupby(pools, lambda pool: pool[0].targets):
             budget.reserve(1000 + 15 * len(own))
-            scores = _scores(list(alike_pools), own, int(enemy.size[-1]))
+            scores = _scores(list(alike_pools), own, int(enemy.open_to("any")[-1]))
+            kinds.append(targets)
             runs.append((scores, _walk(enemy.after_hit[order, targets], scores.shape[1])))
         self.mixed = len(runs) > 1
         # By our state and way, and by the enemy's state and way.
         chances, leaves = runs[0] if runs else (np.ones((len(own), 1)), np.arange(len(enemy))[:, None])
-        for scores, walk in runs[1:]:
+        for n, (scores, walk) in enumerate(runs[1:], 1):
             cells = leaves.shape[1] * scores.shape[1] * max(len(scores), len(walk))
             check_cells(cells)
             budget.reserve(cells // 12)
-            leaves = walk[leaves].reshape(len(walk), -1)
+            fallen = walk[leaves]
+            if whole_volley and n == 1 and kinds[1] != "any":
+                fallen = _none_wasted(fallen, leaves, enemy.open_to(kinds[1]))
+            leaves = fallen.reshape(len(walk), -1)
             chances = kept_possible(chances[:, :, None] * scores[:, None, :]).reshape(len(scores), -1)
             firsts: dict[bytes, int] = {}
             alike = np.array([firsts.setdefault(way.tobytes(), n) for n, way in enumerate(leaves.T)])
@@ -102,6 +115,18 @@ class Fire:
         return _summed(self._leaves[state], self._chances.T)
 
 
+def _none_wasted(fallen: Numbers, first: Numbers, open_to_second: Numbers) -> Numbers:
+    """Lets hits of a second kind that found no target change places with earlier ones that took theirs.
+
+    `first` has the states that the first kind leaves, by state and number of hits. `fallen` has those that
+    both kinds leave, by state and the number of each.
+    """
+    still_open = open_to_second[first][:, :, None]
+    taken = open_to_second[:, None, None] - still_open
+    wasted = np.maximum(np.arange(fallen.shape[2]) - still_open, 0)
+    return np.asarray(first[fallen, np.minimum(taken, wasted)], np.intp)
+
+
 def _summed(labels: Numbers, rows: Chances) -> tuple[Numbers, Chances]:
     """Returns the labels in rising order, each with the sum of its rows."""
     rising = labels.argsort(kind="stable")
@@ -112,7 +137,9 @@ def _summed(labels: Numbers, rows: Chances) -> tuple[Numbers, Chances]:
 def _scores(pools: Sequence[Pool], own: SideStates, most: int) -> Chances:
     """Returns the chance of each number of hits, for each of our states."""
     scores, by_pool = Scores(most), [_throws(pool, own) for pool in pools]
-    rows = [scores.of(filter(None, throws)) for throws in zip(*by_pool, strict=True)]
+    by_state = list(zip(*by_pool, strict=True))
+    known = {throws: scores.of(filter(None, throws)) for throws in dict.fromkeys(by_state)}
+    rows = [known[throws] for throws in by_state]
     table = np.zeros((len(own), max(map(len, rows))))
     for state, row in enumerate(rows):
         table[state, : len(row)] = row
@@ -121,12 +148,12 @@ def _scores(pools: Sequence[Pool], own: SideStates, most: int) -> Chances:
 
 def _throws(pool: Pool, own: SideStates) -> list[PoolDice | None]:
     """Returns the dice that a pool throws in each of our states."""
-    units = [[v.offshore] * len(own) if v.offshore else own.count(v.power, v.kind).tolist() for v in pool]
-    throws = []
-    for counts in zip(*units, strict=True):
+    by_state = list(zip(*map(own.firing, pool), strict=True))
+    throws = {}
+    for counts in set(by_state):
         firing = [(v, count * v.dice) for v, count in zip(pool, counts, strict=True) if count * v.dice]
-        throws.append(throw(firing) if firing else None)
-    return throws
+        throws[counts] = throw(firing) if firing else None
+    return [throws[counts] for counts in by_state]
 
 
 def _walk(after_hit: Numbers, length: int) -> Numbers:
@@ -139,8 +166,8 @@ def _walk(after_hit: Numbers, length: int) -> Numbers:
 
 def gunfire(volley: Volley, attackers: SideStates, state: int) -> tuple[Numbers, Chances]:
     """Returns the states that a gun can leave the attackers in, their own last, and each one's chance."""
-    aircraft = 0 if volley.targets == "sea" else int(attackers.aircraft[state])
-    dice = aircraft * volley.dice
+    aircraft = int(attackers.open_to(volley.hit)[state])
+    dice = volley.dice_at(aircraft)
     chances = Scores(aircraft).of((throw([(volley, dice)]),) if dice else ())
     left = [state]
     while len(left) < len(chances):

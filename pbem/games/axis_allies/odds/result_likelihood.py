@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 from pbem import work
-from pbem.games.axis_allies.combat import battle_orders, retreats
+from pbem.games.axis_allies.combat import battle_orders
 from pbem.games.axis_allies.combat.battle import plan_for
 from pbem.games.axis_allies.combat.forces import opposing
 from pbem.games.axis_allies.model import forms
@@ -66,15 +66,25 @@ class _Fought:
     def of_kind(self, kind: str) -> list[Data]:
         return [event.data for event in self.during if event.kind == kind]
 
-    def lost(self) -> Pieces:
-        """Returns the battle's losses without ships' cargo, as no event says what the survivors carried."""
+    def until_a_retreat(self) -> Sequence[Event]:
+        """Returns the events up to a retreat from a landing, which left some attackers to fight on."""
+        ashore = self.opening["space"] in self.position.book.land
+        attackers = self.opening["attackers"].keys()
+
+        def goes_on(event: Event) -> bool:
+            return not (ashore and event.kind == "withdrew" and attackers & event.data["units"].keys())
+
+        return list(takewhile(goes_on, self.during))
+
+    def lost(self, events: Sequence[Event]) -> Pieces:
+        """Returns those events' losses without ships' cargo, as none says what the survivors carried."""
         ashore = self.opening["space"] in self.position.book.land
         uncounted = "overrun" if ashore else "aboard"
-        losses = (it for it in self.of_kind("lost") if it["cause"] != uncounted)
+        losses = (e.data for e in events if e.kind == "lost" and e.data["cause"] != uncounted)
         return sum((_pieces(it["units"]) for it in losses), Counter())
 
     def adds_up(self) -> bool:
-        gone = sum((_pieces(it["units"]) for it in self.of_kind("withdrew")), self.lost())
+        gone = sum((_pieces(it["units"]) for it in self.of_kind("withdrew")), self.lost(self.during))
         retreated = self.of_kind("retreated")
         attackers = retreated[-1]["units"] if retreated else self.result["attackers"]
         left = _pieces(attackers) + _pieces(self.result["defenders"])
@@ -170,10 +180,12 @@ def _matchup(fought: _Fought, play: Play, battle: Battle) -> Matchup:
     }
     to_the_end = battle_orders.stance(play, space) == "fight to the end"
     told_to_fight = to_the_end or battle_orders.attacker_asks(play, space)
-    if retreats.submarines(play, found.attackers) and (orders["attacker"] or not told_to_fight):
+    if found.subs("attacker") and (orders["attacker"] or not told_to_fight):
         found = with_subs(found, "attacker", orders["attacker"])
-    if not retreats.submarines(play, found.defenders):
+    if not found.subs("defender"):
         return found
+    if found.submerges("defender"):
+        return with_subs(found, "defender", orders["defender"])
     told_to_stay = orders["defender"] and (not orders["defender"].withdraw or orders["defender"].round > 1)
     if fought.subs_were_trapped() and not told_to_stay and not left - {play.power}:
         return trapped(found)
@@ -183,7 +195,10 @@ def _matchup(fought: _Fought, play: Play, battle: Battle) -> Matchup:
 def _verdict(fought: _Fought) -> Data | None:
     play, battle = _staged(fought)
     found = _matchup(fought, play, battle)
-    result, rounds = fought.result["result"], len(fought.of_kind("round"))
+    judged = fought.until_a_retreat()
+    in_part = len(judged) < len(fought.during)
+    result = "retreat" if in_part else fought.result["result"]
+    rounds = sum(event.kind == "round" for event in judged)
     with work.counting():
         endings = reckon(found, rounds if result == "retreat" else None, work.LIKELIHOODS)
     troops = any(play.kind(kind).domain == "land" for _, kind in _pieces(fought.result["attackers"]))
@@ -200,7 +215,7 @@ def _verdict(fought: _Fought) -> Data | None:
     }[kind]
     swing = sum(
         play.kind(unit, owner).cost * count * (-1 if owner == play.power else 1)
-        for (owner, unit), count in fought.lost().items()
+        for (owner, unit), count in fought.lost(judged).items()
     )
     as_well, as_badly = endings.chance(endings.swings() >= swing), endings.chance(endings.swings() <= swing)
     if not (chance and as_well and as_badly):
@@ -214,6 +229,7 @@ def _verdict(fought: _Fought) -> Data | None:
         "expected_swing": round(endings.swing * 10),
         "as_well": millionths(as_well),
         "as_badly": millionths(as_badly),
+        **({"in_part": True} if in_part else {}),
         **(_if_fought_out(found) if result == "retreat" else {}),
     }
 

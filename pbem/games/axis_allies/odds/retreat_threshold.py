@@ -42,8 +42,8 @@ def odds_are_below(below: bool, play: Play, battle: Battle, percentage: int) -> 
         endings = Solver(_from_here_on(play, battle)).endings()
     except TooBig:
         return False
-    # Only land units open a way back, so there is one if the attack was ever more than an air strike.
-    to_take = battle.space in play.book.land and battle.approaches
+    # Only land units open a way back or come ashore, so otherwise the attack was only ever an air strike.
+    to_take = battle.space in play.book.land and (battle.approaches or battle.amphibious)
     chance = endings.attacker_takes if to_take else endings.attacker_wins
     return round(chance, _PLACES) < percentage / 100
 

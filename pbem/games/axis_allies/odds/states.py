@@ -1,6 +1,6 @@
 """A state is one set of survivors that a side can have, and a battle ends in one state for each side."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from pbem import work
 from pbem.games.axis_allies.combat.casualties import Casualties, Count
 from pbem.games.axis_allies.combat.fire import goes_down_with
-from pbem.games.axis_allies.combat.plan import Departure
-from pbem.games.axis_allies.combat.targets import Hit
+from pbem.games.axis_allies.combat.plan import Departure, Volley
+from pbem.games.axis_allies.combat.targets import Hit, can_hit
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
-from pbem.games.axis_allies.odds.limits import MOST_UNITS, check_states
+from pbem.games.axis_allies.odds.limits import check_states
 
 Chances = NDArray[np.float64]
 Numbers = NDArray[np.intp]
@@ -32,19 +32,26 @@ class SideStates:
         self,
         orders: Sequence[Casualties],
         targets: Iterable[Hit],
-        subs_leave: bool,
+        subs_leaving: Sequence[int],
         departures: Sequence[Departure],
+        defenceless: Sequence[str],
         budget: work.Budget,
     ) -> None:
-        """Lists the states. `orders` are the same units under each order of loss that they may follow."""
+        """Lists the states.
+
+        `orders` are the same units under each order of loss that they may follow. `subs_leaving` has each
+        number of submarines that may come to leave.
+        """
         first = orders[0]
+        self._position = first.position
         self.units = [rank[0] for rank in first.ranks]
         stats = [first.position.stats(unit) for unit in self.units]
         leaving = [
             ([n for n, unit in enumerate(self.units) if (unit.owner, unit.kind) == each[:2]], each.room)
             for each in departures
         ]
-        leaving.append(([n for n, each in enumerate(stats) if subs_leave and each.withdraws], MOST_UNITS))
+        leaving += [([n for n, each in enumerate(stats) if each.is_sub], room) for room in subs_leaving]
+        helpless = [n for n, unit in enumerate(self.units) if unit.kind in defenceless]
         hits = [(n, kind) for n in range(len(orders)) for kind in sorted(set(targets), key=str)]
 
         states: list[_State] = [(first.count, (0,) * len(stats))]
@@ -54,6 +61,7 @@ class SideStates:
             budget.spend(points)
             following = [(orders[n].after_hit(count, kind), gone) for n, kind in hits]
             following += [_departed(count, gone, ranks, room) for ranks, room in leaving]
+            following.append((_without(count, helpless) if helpless else count, gone))
             for state in following:
                 if state not in numbers:
                     numbers[state] = len(states)
@@ -62,22 +70,27 @@ class SideStates:
             check_states(len(states))
 
         left = np.array([count.left for count, _ in states], np.intp)
-        rising = left.sum(axis=1).argsort(kind="stable")
+        spare = np.array([count.spare for count, _ in states], np.intp) if first.count.spare else 0
+        rising = (left + spare).sum(axis=1).argsort(kind="stable")
         renumbered = rising.argsort()
         leads_to = renumbered[np.reshape(links, (len(states), -1))[rising]].T
         self.after_hit: dict[tuple[int, Hit], Numbers] = dict(zip(hits, leads_to, strict=False))
         self.after_departure = dict(zip(departures, leads_to[len(hits) :], strict=False))
-        self.after_subs_leave: Numbers = leads_to[-1]
+        self.after_subs_leave = dict(zip(subs_leaving, leads_to[len(hits) + len(departures) :], strict=False))
+        self.without_defenceless: Numbers = leads_to[-1]
+        self._hit_points: Numbers = (left + spare)[rising]
         self.left: Numbers = left[rising]  # by rank
         self.size: Numbers = self.left.sum(axis=1)
         self.aircraft: Numbers = self.left @ np.array([each.domain == "air" for each in stats], np.intp)
         self.troops: Numbers = self.left @ np.array([each.domain == "land" for each in stats], np.intp)
-        self.armed: Numbers = self.left @ np.array(
-            [each.fights or each.defence > 0 for each in stats], np.intp
-        )
+        self.armed: Numbers = self.left @ np.array(list(map(first.position.defends, self.units)), np.intp)
+        self.hunting: Mask = self.left @ np.array([each.hunts_subs for each in stats], np.intp) > 0
         self.only_aircraft: Mask = (self.aircraft == self.size) & (self.size > 0)
         alive = self.left + np.array([gone for _, gone in states], np.intp)[rising]
         self.survivors: Numbers = alive.sum(axis=1)
+        # A gun that only takes hits is not counted among the units that are left.
+        idle = [n for n in helpless if not stats[n].fights]
+        self.idle: Numbers = alive[:, idle].sum(axis=1)
         worth = [_worth(first.position, unit) for unit in self.units]
         self.ipcs_lost: Numbers = (alive[-1] - alive) @ np.array(worth, np.intp)
 
@@ -88,6 +101,28 @@ class SideStates:
         """Counts an owner's units of one kind that fire, in each state."""
         firing = [(unit.owner, unit.kind) == (owner, kind) and not unit.unarmed for unit in self.units]
         return self.left @ np.array(firing, np.intp)
+
+    def firing(self, volley: Volley) -> list[int]:
+        """Counts the units that fire a volley, in each state."""
+        if volley.offshore:
+            return [volley.offshore] * len(self)
+        if not volley.pairing:
+            return list(self.count(volley.power, volley.kind).tolist())
+        pieces = [(volley.power, kind) for kind in (volley.kind, *dict(volley.pairing.givers))]
+        by_state = zip(*(self.count(*piece).tolist() for piece in pieces), strict=True)
+        return [volley.firing(dict(zip(pieces, counts, strict=True))) for counts in by_state]
+
+    def has(self, kinds: Container[str]) -> Mask:
+        return self.left @ np.array([unit.kind in kinds for unit in self.units], np.intp) > 0
+
+    def open_to(self, targets: Hit, but_for: Container[str] = ()) -> Numbers:
+        """Counts how many such hits could fall in each state, leaving out some kinds."""
+        exposed = [can_hit(self._position, targets, u) and u.kind not in but_for for u in self.units]
+        return self._hit_points @ np.array(exposed, np.intp)
+
+
+def _without(count: Count, ranks: list[int]) -> Count:
+    return count._replace(left=tuple(0 if n in ranks else units for n, units in enumerate(count.left)))
 
 
 def _departed(count: Count, gone: tuple[int, ...], ranks: list[int], room: int) -> _State:
@@ -128,8 +163,8 @@ class Outcomes:
         by_row, by_column = table.sum(axis=1), table.sum(axis=0)
         # Submarines that have withdrawn are survivors too.
         self.attacker_survivors: list[float] = np.bincount(attackers.survivors, by_row).tolist()
-        overrun = defenders.size * ~defending
-        survivors = np.bincount((defenders.survivors - overrun).ravel(), table.ravel())
+        uncounted = np.where(defending, defenders.idle, defenders.size)
+        survivors = np.bincount((defenders.survivors - uncounted).ravel(), table.ravel())
         self.defender_survivors: list[float] = survivors.tolist()
         self.attacker_left = float(by_row @ attackers.survivors)
         self.defender_left = float(survivors @ np.arange(len(survivors)))

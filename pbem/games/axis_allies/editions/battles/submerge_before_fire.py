@@ -11,6 +11,7 @@ from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.state import Battle, Side
+from pbem.games.axis_allies.odds.matchup import SUBS_LEAVE_AT_ONCE
 from pbem.games.protocol import Choice
 
 rule = Rule(
@@ -40,6 +41,11 @@ def before_the_dice(stages: tuple[Stage, ...]) -> tuple[Stage, ...]:
         Stage("defender submerges", _defenders, heeds_standing_orders=True),
         *stages,
     )
+
+
+@rule.on(SUBS_LEAVE_AT_ONCE)
+def in_the_odds_too(at_once: bool) -> bool:
+    return True
 
 
 @rule.on(CHECK_CLAUSE)
