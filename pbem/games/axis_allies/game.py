@@ -88,7 +88,8 @@ class AxisAllies:
         def judge(orders: Sequence[Order]) -> Sequence[Problem]:
             return self._rehearse(position.state, self._in_time(position.state, orders))
 
-        return understand(position, text, seats, judge)
+        reading = understand(position, text, seats, judge)
+        return replace(reading, problems=tuple(self.book.cited(reading.problems)))
 
     def next_turn(self, state: State, seat: str) -> int:
         return turns_ahead.at_turn_of(Position(self.book, state), seat).turn_number

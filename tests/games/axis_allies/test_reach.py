@@ -14,6 +14,9 @@ GAMES = [
     ("classic", ("logistics", "panama-one-zone", "lone-bombardment"), {}, 9),
     ("1962", (), {}, 5),
     ("darkest-hour", (), {}, 3),
+    ("revised", (), {}, 5),
+    ("anniversary-1941", (), {"tech": {"Germany": ["mechanized-infantry", "paratroopers"]}}, 8),
+    ("1942-second-edition", (), {}, 7),
 ]
 
 

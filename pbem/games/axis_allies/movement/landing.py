@@ -1,5 +1,6 @@
 """Aircraft land by order, or are brought down at the end of the turn (SE-7, SE-15.3)."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Value
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.carriers import (
+    DECKS_TO_COME,
     carriers_in,
     choosiest_first,
     deck_plan,
@@ -157,6 +159,17 @@ def bring_down(play: Play, all_placed: bool = False) -> list[Unit]:
     airborne = sorted((unit for unit in airborne if unit.id not in seated), key=lambda unit: urgency[unit.id])
     left = [unit for unit in airborne if not any(_fly_to(play, unit, home) for home in _homes(play, unit))]
     return [unit for unit in left if all_placed or not wait_for_deck(play, unit)]
+
+
+def destine_carriers(play: Play) -> None:
+    """Gives each new carrier that fighters count on its zone, as if it had been bought for that place."""
+    if not play.book.gather(DECKS_TO_COME, play):
+        return
+    landed = play.fork()
+    bring_down(landed)
+    decks = [deck for deck in play.book.gather(DECKS_TO_COME, landed) if deck.waiting]
+    owed = Counter((deck.carrier.kind, deck.waiting[0].space) for deck in decks)
+    play.turn.destined = tuple((owed | Counter(play.turn.destined)).elements())
 
 
 def _homes(play: Play, aircraft: Unit) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.movement.routes import FLIGHT_HOME
 from pbem.games.axis_allies.turn.added_orders import open_pregame
 from pbem.games.axis_allies.turn.decisions import question_id
 from pbem.games.axis_allies.turn.phases import phase_names, phase_number
@@ -29,6 +30,8 @@ def stakes(position: Position, orders: Iterable[tuple[str, forms.Form]]) -> Dice
                 found.setdefault((turn, name), [])
             if (turn, form.phase) in found and not _is_idle(form):
                 found[turn, form.phase].append(text)
+            if _may_pass_guns(position, form):
+                found.setdefault((turn, "flights"), []).append(text)
         if isinstance(form, forms.EndTurn):
             turn, start = turn + 1, 0
     return found
@@ -44,6 +47,19 @@ def _phases_settled(position: Position, turn: int, start: int, phase: str) -> It
         used = name in early and turn == position.turn_number and position.state.undo
         if name in (*early, "research", "combat") and (name == phase or not used):
             yield name
+
+
+def _may_pass_guns(position: Position, form: forms.Form) -> bool:
+    """Says whether this is a noncombat flight, in a game where guns fire at those."""
+    book, order = position.book, form.order if isinstance(form, forms.If) else form
+    if form.phase != "noncombat" or not book.has_rule_on(FLIGHT_HOME):
+        return False
+    flying = {
+        forms.AIRCRAFT,
+        forms.EVERYTHING,
+        *(kind for kind in book.kinds if book.kinds[kind].domain == "air"),
+    }
+    return isinstance(order, forms.Move | forms.Land) and any(group.kind in flying for group in order.force)
 
 
 def _is_idle(form: forms.Form) -> bool:

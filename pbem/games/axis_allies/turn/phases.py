@@ -86,6 +86,7 @@ def _end_turn(play: Play, order: forms.EndTurn) -> None:
     try:
         trial = play.fork()
         placing = next(phase for phase in phases(play) if phase.name == "place")
+        landing.destine_carriers(trial)
         for destined in placement.destined_orders(trial):
             carry_out(trial, placing, destined)
         if not (order.anyway and play.turn.destined and _cannot_end(trial)):

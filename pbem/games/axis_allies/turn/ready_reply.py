@@ -11,7 +11,7 @@ from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement import landing
-from pbem.games.axis_allies.movement.carriers import DECKS_TO_COME, is_airfield, is_waiting, own_aircraft
+from pbem.games.axis_allies.movement.carriers import is_airfield, is_waiting, own_aircraft
 from pbem.games.axis_allies.movement.routes import safest_flight
 from pbem.games.axis_allies.turn import ready_placement
 from pbem.games.axis_allies.turn.phases import phases_ahead
@@ -88,14 +88,10 @@ def _try(start: Play, orders: list[forms.Form]) -> _Moved | None:
 
 
 def _after_placing(moved: _Moved) -> Finish:
-    landed, placing = moved.play.fork(), moved.play.fork()
-    crashing = landing.bring_down(landed)
-    # A new carrier that fighters count on has its place, as one does that was bought for a named zone.
-    decks = [deck for deck in landed.book.gather(DECKS_TO_COME, landed) if deck.waiting]
-    owed = Counter((deck.carrier.kind, deck.waiting[0].space) for deck in decks)
-    placing.turn.destined = tuple((owed | Counter(placing.turn.destined)).elements())
+    placing = moved.play.fork()
+    landing.destine_carriers(placing)
     placements = ready_placement.place_all(placing)
-    return Finish(moved.orders, placements, crashing, placing.turn.bought)
+    return Finish(moved.orders, placements, landing.bring_down(moved.play.fork()), placing.turn.bought)
 
 
 def _with_room_made(start: Play, moved: _Moved) -> Finish:

@@ -14,7 +14,7 @@ from pbem.games.axis_allies.economy.research import (
     table_of,
 )
 from pbem.games.axis_allies.economy.victory import held, side_income, victories
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import ENTER_NEUTRAL, Position
 from pbem.games.axis_allies.model.scenario import Victory
 from pbem.games.axis_allies.model.state import Waiver
 from pbem.games.axis_allies.model.units import Unit, tally
@@ -97,6 +97,7 @@ def view(position: Position) -> Data:
             {"name": zone, "units": _stack(position, zone)} for zone in sorted(book.sea) if state.at(zone)
         ],
         **_production(position),
+        "neutrals_are_closed": book.has_rule_on(ENTER_NEUTRAL),
         "neutrals": [name for name in sorted(book.land) if position.is_neutral(name)],
         "victory": [_victory(position, victory) for victory in victories(book)],
     }

@@ -122,16 +122,12 @@ def _armed(position: Position, zone: str) -> list[Unit]:
 
 @rule.on(MOVE_FAULTS)
 def transports_start_no_battle(play: Play) -> Iterator[Problem]:
-    if play.turn.phase != "combat":
-        return
-    ships = [unit for unit in play.only("sea", play.all_mine()) if not play.stats(unit).attack]
-    for zone in sorted({ship.space for ship in ships}):
-        lines = [play.moved_by[s.id] for s in ships if s.space == zone and s.path and s.id in play.moved_by]
-        chosen = zone in play.turn.fronts
-        if (chosen or (lines and play.is_hostile(zone))) and not _armed(play, zone):
-            reason = f"Transports cannot start a battle alone, and you have nothing else in {zone}."
-            fix = "Send a warship or an aircraft with them, or keep out of a battle there."
-            yield Problem("transports-alone", reason, fix, "ED-10.6", line=next(iter(lines), None))
+    for zone in play.turn.fronts if play.turn.phase == "combat" else ():
+        if not _armed(play, zone):
+            reason = f"Transports cannot attack by themselves, and you have nothing else in {zone}."
+            yield Problem(
+                "unescorted", reason, "Send a warship or an aircraft too, or do not attack.", "ED-10.6"
+            )
 
 
 @rule.on(MOVE_FAULTS)
