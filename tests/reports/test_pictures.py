@@ -52,6 +52,16 @@ def test_a_report_shows_the_world_and_the_fighting_drawn_once_for_everybody(illu
     assert list(pictures_of(illustrated.reply(USSR, "End turn anyway")[UK])) == ["world.png"]
 
 
+def test_the_map_in_a_report_shows_a_complexs_damage_and_its_city(illustrated, monkeypatch):
+    illustrated.new(scenario="1942-second-edition", **ALONE)
+    drawn, map_of = [], axis_allies.map_of
+    monkeypatch.setattr(axis_allies, "map_of", lambda *given: drawn.append(map_of(*given)) or drawn[-1])
+    illustrated.reply(USSR, "Ruling: Set damage in Germany to 3\nReason: a raid was missed")
+    assert "world.png" in pictures_of(illustrated.reply(USSR, "Map")[USSR])
+    labels = [each for each in drawn[-1].picture().placed if each.space == "Germany"]
+    assert {"3 damage", "Berlin"} <= {says for each in labels for _, says, _, _ in each.sprites}
+
+
 def test_the_map_marks_the_whole_turn_though_it_came_in_several_mails(club, load_dice):
     load_dice(attacker=1, defender=6)
     club.new(**ALONE)

@@ -30,9 +30,9 @@ class SpaceLabel(NamedTuple):
 
     def pointing(self, words: str) -> "SpaceLabel":
         """Returns the label with a tag of those words in place of its city, units and marks."""
-        return (
-            self._replace(stacks=(), marks=(words,), damage=0, city="") if self.stacks or self.marks else self
-        )
+        if not (self.stacks or self.marks):
+            return self
+        return self._replace(city="", stacks=(), marks=(words,), damage=0)
 
     def headings(self, size: float) -> list[SpriteBox]:
         """Returns the name, value and city in each shape that they can take, the widest first."""
