@@ -141,6 +141,11 @@ def counted_for_placing(play: Play, order: forms.Place) -> forms.Force:
 
 def _suits(play: Play, kind: str, space: str) -> bool:
     stats, at_sea = play.kind(kind), space in play.book.sea
+    if goes_on_deck(play, kind, space):
+        has_deck = any(
+            play.kind(each).deck for each in (*unassigned(play), *(u.kind for u in play.mine(space)))
+        )
+        return has_deck and all(later.force for later in later_placements(play))
     if at_sea or stats.domain == "sea":
         return at_sea and stats.domain == "sea"
     return stats.produces != bool(play.complex_in(space)) or bool(room_without_complex(play, kind, space))

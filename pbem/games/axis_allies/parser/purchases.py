@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pbem.games.axis_allies.economy.placement import PLACED_AT_SEA
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import ALL, EVERYTHING, Force
 from pbem.games.axis_allies.parser.context import Context
@@ -113,10 +114,29 @@ def read_placement(context: Context, phrase: Phrase, floating: bool = False) -> 
         space = phrase.place_after()
         phrase.skip(":", "-", "(")
         force = _to_place(context, phrase, force)
+        force += _deck_load(context, phrase)
         if not space and (phrase.skip("in", "on", "to", ">", "-", ":", "(") or phrase.at_place()):
             space = phrase.place(are_ships(context, force))
         source = phrase.place() if phrase.take("from") else ""
         context.say(forms.Place(force, space or heading or _site(context, phrase, force), source), floating)
+        if space and (aboard := _deck_load(context, phrase)):
+            context.say(forms.Place(aboard, space, phrase.place() if phrase.take("from") else ""), floating)
+
+
+def _deck_load(context: Context, phrase: Phrase) -> Force:
+    """Reads "with 2 fighters" or passes "on the carrier", in a game where fighters are placed at sea."""
+    kinds, after = context.book.kinds, phrase.ahead()
+    if not context.book.has_rule_on(PLACED_AT_SEA):
+        return ()
+    if phrase.peek().word in ("on", "to") and any(kinds[kind].deck for kind in after.peek().units):
+        phrase.at += 2
+    elif phrase.peek().word == "with" and after.at_group():
+        phrase.step()
+        force = phrase.exact_force()
+        check_kinds(context, force, PLACE)
+        phrase.skip("on", prose=("board", "deck"))
+        return force
+    return ()
 
 
 def _to_place(context: Context, phrase: Phrase, before: Force) -> Force:

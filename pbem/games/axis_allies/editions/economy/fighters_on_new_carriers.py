@@ -1,10 +1,10 @@
 """A new carrier takes on new fighters, or those that stand in its complex's territory (ED-15.4)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from pbem.games.axis_allies.economy.placement import PLACED_AT_SEA
+from pbem.games.axis_allies.economy.placement import PLACED_AT_SEA, goes_on_deck, place
 from pbem.games.axis_allies.editions.economy.fighters_placed_on_carriers import with_room
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
@@ -16,6 +16,7 @@ from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.purchases import check_kinds
 from pbem.games.axis_allies.turn.decisions import CHOICES, offered_after
+from pbem.games.axis_allies.turn.phases import PHASES, Phase
 from pbem.games.protocol import Choice, Data
 from pbem.text.problems import illegal
 
@@ -102,6 +103,32 @@ def board(play: Play, order: Board) -> None:
         counts[kind] = len(going)
     play.echo(Board(forms.as_force(counts), order.origin, order.zone))
     play.report("boarded-new-carrier", power=play.power, origin=order.origin, zone=order.zone, units=counts)
+
+
+@rule.on(PHASES)
+def old_fighters_too(phases: tuple[Phase, ...], position: Position) -> tuple[Phase, ...]:
+    return tuple(
+        replace(each, orders={**each.orders, forms.Place: _place}) if each.name == "place" else each
+        for each in phases
+    )
+
+
+def _place(play: Play, order: forms.Place) -> None:
+    """Takes fighters that were not bought to be old ones, if the order says where they stand."""
+    old = tuple(
+        group
+        for group in order.force
+        if goes_on_deck(play, group.kind, order.space) and group.kind not in play.turn.bought
+    )
+    if old and not order.source:
+        reason = f"You have no new {play.book.plural(old[0].kind)} to place."
+        fix = f"For old ones, write: {forms.spell(old)} from <space> on new carrier in {order.space}"
+        raise illegal("not-bought", reason, fix, "ED-15.4")
+    new = tuple(group for group in order.force if group not in old)
+    if new or not old:
+        place(play, replace(order, force=new))
+    if old:
+        board(play, Board(old, order.source, order.space))
 
 
 @rule.tells("boarded-new-carrier")
