@@ -96,9 +96,7 @@ def main() -> None:
 
 def measure(scenario: str, runs: int) -> None:
     game = AxisAllies(rulebook(read_scenario(load_scenario(scenario)), {}))
-    print(
-        f"{scenario:<20}{'best':>10}{'median':>10}{'target':>8}{'wins':>8}{f'{runs} runs':>12}{'wins':>8}"
-    )
+    print(f"{scenario:<20}{'best':>10}{'median':>10}{'target':>8}{'wins':>8}{f'{runs} runs':>12}{'wins':>8}")
     for name, (attackers, defenders, target) in SCENARIOS[scenario].items():
         chance, times = exactly(game, attackers, defenders)
         line = f"{name:<20}{min(times) * 1000:>7.1f} ms{statistics.median(times) * 1000:>7.1f} ms"

@@ -86,6 +86,7 @@ from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import CREDITED, ParsedOrder, Play
 from pbem.games.axis_allies.model.position import (
     BORDERS,
+    CITES,
     CROSS,
     ENTER_NEUTRAL,
     FIRE_OVERHEAD,

@@ -1,5 +1,7 @@
 """Games of the later editions are founded, seated and set up as a GM would do it."""
 
+import re
+
 import pytest
 
 from pbem.audit.verify import verify
@@ -92,3 +94,17 @@ def test_rules_and_reports_name_the_cities_and_say_how_to_research(club):
     assert "research for Rockets, needing a 2" in report
     assert "holding 6 of the 9 cities needed: Berlin" in report
     assert verify(club.export()).passed
+
+
+def test_a_replay_gives_this_editions_rules_and_not_those_that_they_replace(club, load_dice):
+    club.new(players=SIX, scenario="anniversary-1941", options=["never-ask"])
+    load_dice(attacker=2, defender=6)
+    club.reply(AXIS, "Combat:\n2 subs z7 > z2\nftr Norway > z2\n3 inf, 1 art Poland > Baltic States")
+    at_sea, on_land = (
+        set(re.findall(r"(?:SE|ED)-\d+\.\d+", words_of(club.reply(ALLIES, f"Replay {space}")[ALLIES])))
+        for space in ("SZ 2", "Baltic States")
+    )
+    assert {"ED-4.4", "ED-10.4", "ED-10.5", "ED-11.1"} <= at_sea
+    assert at_sea.isdisjoint({"SE-10.5", "SE-10.8", "ED-4.3", "ED-11.2"})
+    assert "ED-4.3" in on_land
+    assert "ED-4.4" not in on_land

@@ -16,6 +16,10 @@ def _with_rockets(unit: Stats, kind: str) -> Stats:
     return unit.but(rocket_range=3) if unit.anti_air else unit
 
 
+def _as_jets(unit: Stats, kind: str) -> Stats:
+    return unit.but(defence=unit.defence + 1, evades_guns=True) if kind == "fighter" else unit
+
+
 def _with_radar(unit: Stats, kind: str) -> Stats:
     return unit.but(anti_air=unit.anti_air + 1) if unit.anti_air else unit
 
@@ -47,7 +51,7 @@ REVISED = (
     Technology(
         "jets",
         "Jet Fighters: fighters defend on 5, and AA guns cannot fire at them",
-        adding("fighter", defence=1),
+        _as_jets,
         aliases=_JETS,
     ),
     _ROCKETS,
@@ -85,7 +89,7 @@ ANNIVERSARY_CHARTS = {
         Technology(
             "advanced-artillery",
             "Advanced Artillery: each artillery supports two infantry",
-            adding("artillery"),
+            granting("artillery", supports={"infantry": 2}),
         ),
         _ROCKETS,
         Technology(

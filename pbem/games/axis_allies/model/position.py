@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from pbem import work
-from pbem.games.axis_allies.model.rule import Rule, Value, Veto
+from pbem.games.axis_allies.model.rule import Listing, Rule, Value, Veto
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.scenario import Canal
 from pbem.games.axis_allies.model.state import SpaceMark, State, Turn
-from pbem.games.axis_allies.model.units import Domain, Stats, Unit
-from pbem.games.protocol import Data
+from pbem.games.axis_allies.model.units import Domain, Stats, Tally, Unit
+from pbem.games.protocol import Data, Event
 from pbem.text.problems import Problem
 
 RANGE: "Value[int, [Position, Unit, str]]" = Value()
@@ -24,6 +24,8 @@ ENTER_NEUTRAL: "Veto[[str]]" = Veto()
 """Forbids any unit to enter or fly over a territory that has no owner."""
 FIRE_OVERHEAD: "Value[bool, [Position, str]]" = Value()
 """Gives whether aircraft that fly over a space are fired at. The judge's routes avoid such spaces."""
+CITES: "Listing[str, [Position, Event]]" = Listing()
+"""Gives the numbers, of those that a rule `explains`, that a replay should show for an event."""
 INCOME: "Value[int, [Position, str]]" = Value()
 """Gives what one territory pays."""
 
@@ -64,6 +66,10 @@ class Position:
 
     def kind(self, kind: str, owner: str = "") -> Stats:
         return self.book.stats(kind, self.state.tech[owner or self.power])
+
+    def stats_in(self, units: Tally) -> list[Stats]:
+        """Returns the stats of each power's each kind among these units."""
+        return [self.kind(kind, owner) for owner, kinds in units.items() for kind in kinds]
 
     def flies(self, unit: Unit) -> bool:
         return self.stats(unit).domain == "air"

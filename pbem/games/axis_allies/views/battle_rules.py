@@ -1,12 +1,13 @@
 """A replay names the rules behind whatever a player might dispute in its events."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from pbem.games.axis_allies.combat.battle import ORDERED_FIRE
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, UNIT_STATS
-from pbem.games.axis_allies.model.units import Stats, Tally
+from pbem.games.axis_allies.model.units import Stats
 from pbem.games.axis_allies.odds.result_likelihood import empty_board_before
 from pbem.games.protocol import Data, Event
 
@@ -71,24 +72,29 @@ def rules_behind(position: Position, step: Sequence[Event], space: str) -> dict[
     foiled = {event.data["space"] for event in events if _foils_subs(position, event)}
     cited = {name for event in events for name in _cited(position, event, foiled)}
     cited |= {_of_a_crash(position, step[n:]) for n, event in shown.items() if _is_crash(event)}
-    found = {name: text for name, text in _RULES.items() if name in cited}
+    cited = {
+        *map(book.cites, cited),
+        *(name for event in events for name in book.gather(CITES, position, event)),
+    }
+    sentences = _RULES | {name: text for rule in book.rules for name, text in rule.explains.items()}
+    found = {name: sentences[name] for name in sorted(cited & sentences.keys(), key=_in_order)}
     for n, event in shown.items():
         if event.kind in ("battle", "paused", "raid"):
             found |= _technologies(empty_board_before(position, step[n:], position.power), event.data)
     fought = any(event.kind == "volley" for event in events)
     kinds = {event.kind for event in events}
-    for rule in book.options:
+    for rule in (option for option in book.options if not option.explains):
         if (fought and _IN_BATTLE & rule.handlers.keys()) or kinds & rule.formatters.keys():
             found[rule.name] = f"{rule.summary}. This option prevails over the rules above."
     return found
 
 
-def _stats(position: Position, units: Tally) -> list[Stats]:
-    return [position.kind(kind, owner) for owner, kinds in units.items() for kind in kinds]
+def _in_order(number: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", number)]
 
 
 def _foils_subs(position: Position, event: Event) -> bool:
-    defenders = _stats(position, event.data.get("defenders", {}))
+    defenders = position.stats_in(event.data.get("defenders", {}))
     return any(stats.foils_first_strike for stats in defenders)
 
 
@@ -106,7 +112,7 @@ def _cited(position: Position, event: Event, foiled: set[str]) -> Iterator[str]:
             yield _BY_LOSS.get(it["cause"], "")
         case "round" if it["number"] > 1 and it["space"] in position.book.sea:
             yield "SE-11.4"
-        case "withdrew" if any(stats.is_sub for stats in _stats(position, it["units"])):
+        case "withdrew" if any(stats.is_sub for stats in position.stats_in(it["units"])):
             yield from ("SE-11.5", "SE-20.4")
         case "retreated":
             yield "SE-11.2" if it["to"] else "SE-20.3"
@@ -121,7 +127,7 @@ def _cited(position: Position, event: Event, foiled: set[str]) -> Iterator[str]:
 
 
 def _of_the_forces(position: Position, battle: Data) -> Iterator[str]:
-    attackers, defenders = _stats(position, battle["attackers"]), _stats(position, battle["defenders"])
+    attackers, defenders = position.stats_in(battle["attackers"]), position.stats_in(battle["defenders"])
     if battle.get("amphibious"):
         yield from ("SE-12.2", "SE-12.5", "SE-12.6")
     if not attackers:

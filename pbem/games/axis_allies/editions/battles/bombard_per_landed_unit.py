@@ -1,13 +1,16 @@
 """One ship at most bombards for each unit that comes ashore (ED-12.3)."""
 
+from collections.abc import Iterator
+
 from pbem.games.axis_allies.combat.battle_orders import BOMBARDING, bombard_clauses
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.protocol import Event
 from pbem.text.problems import illegal
 from pbem.text.words import counted
 
@@ -37,3 +40,9 @@ def check(play: Play, order: forms.Attack | forms.Defend) -> None:
             "One ship may fire for each unit that lands."
         )
         raise illegal("no-support", reason, f"Name {landing} at most.", "ED-12.3")
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if event.kind == "volley" and event.data["purpose"] == "support":
+        yield "ED-12.3"

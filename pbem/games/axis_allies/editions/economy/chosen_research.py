@@ -8,7 +8,7 @@ from pbem.games.axis_allies.economy.research import HOW_TO_RESEARCH, POSSIBLE_TE
 from pbem.games.axis_allies.editions import technologies
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES, Rulebook
 from pbem.games.axis_allies.model.state import PendingAction
@@ -17,7 +17,7 @@ from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.research_aims import AIMS, read_aimed_research
 from pbem.games.axis_allies.turn.decisions import CHOICES
-from pbem.games.protocol import Choice, Data
+from pbem.games.protocol import Choice, Data, Event
 from pbem.record.dice.source import Purpose
 from pbem.text.names import Names
 from pbem.text.problems import Problem, ProblemKind
@@ -107,3 +107,9 @@ def tell(book: Rulebook, it: Data) -> Iterator[ReportLine]:
     yield ReportLine(text, rolls=(it["roll"],), hitting=(it["needed"],), power=power)
     outcome = "develops" if it["new"] else "fails to develop"
     yield ReportLine(f"{power} {outcome} {title}.", power=power, brief=True)
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if event.kind == "chosen-research":
+        yield "ED-3.1"

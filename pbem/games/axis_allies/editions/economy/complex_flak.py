@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from pbem.games.axis_allies.combat.plan import FIRST_ROUND, FirePhase, Volley
 from pbem.games.axis_allies.combat.raids import FLAK
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.protocol import Event
 
 rule = Rule(
     "complex-flak",
@@ -27,3 +28,9 @@ def a_die_for_each_bomber(position: Position, space: str) -> Iterator[Volley]:
             first_strike=True,
             rounds=FIRST_ROUND,
         )
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if event.kind == "raid":
+        yield "ED-9.7"

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, OTHER_SIDE, Condition, FirePlan, Volley
 from pbem.games.axis_allies.combat.targets import Kinds
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.protocol import Event
 
 rule = Rule(
     "air-needs-destroyer",
@@ -32,3 +33,12 @@ def hide_the_subs(plan: FirePlan, position: Position) -> FirePlan:
             yield replace(volley, targets=visible)
 
     return replace(plan, volleys=tuple(part for volley in plan.volleys for part in split(volley)))
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if event.kind == "battle":
+        sides = [position.stats_in(event.data[side]) for side in ("attackers", "defenders")]
+        for own, enemy in (sides, sides[::-1]):
+            if any(stats.domain == "air" for stats in own) and any(stats.submerges for stats in enemy):
+                yield "ED-11.7"

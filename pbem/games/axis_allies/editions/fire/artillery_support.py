@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePhase, FirePlan, Pairing, Volley
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
+from pbem.games.protocol import Event
 
 rule = Rule(
     "artillery-support",
@@ -28,3 +29,9 @@ def pair_them(plan: FirePlan, position: Position) -> FirePlan:
             yield volley
 
     return replace(plan, volleys=tuple(part for volley in plan.volleys for part in split(volley)))
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if any(each.get("supported") for each in event.data.get("firing", ())):
+        yield "ED-4.3"

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePlan
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.movement.declaration import MOVE_FAULTS
+from pbem.games.protocol import Event
 from pbem.text.problems import Problem
 
 rule = Rule(
@@ -48,3 +49,13 @@ def unescorted(play: Play) -> Iterator[Problem]:
             reason = f"Transports cannot attack by themselves, and there are enemy warships in {zone}."
             fix = "Send a warship or an aircraft too, or keep out."
             yield Problem("unescorted", reason, fix, "ED-10.6", line=play.moved_by[ship.id])
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if (
+        event.kind == "lost"
+        and event.data["cause"] == "defenceless"
+        and event.data["space"] in position.book.sea
+    ):
+        yield from ("ED-10.5", "ED-10.6")

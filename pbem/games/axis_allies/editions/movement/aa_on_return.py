@@ -9,7 +9,7 @@ from dataclasses import replace
 from pbem.games.axis_allies.editions.movement.overflight import fly_past_guns
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.state import PendingAction
 from pbem.games.axis_allies.model.units import Unit
@@ -18,6 +18,7 @@ from pbem.games.axis_allies.movement.carriers import own_aircraft
 from pbem.games.axis_allies.movement.routes import FLIGHT_HOME, Route, safest_flight
 from pbem.games.axis_allies.turn.pending import BATTLES_OVER
 from pbem.games.axis_allies.turn.phases import PHASES, Phase
+from pbem.games.protocol import Event
 from pbem.text.problems import Problem
 from pbem.text.words import listed
 
@@ -103,3 +104,9 @@ def fire(play: Play, _: PendingAction) -> None:
     guns = _guns_ahead(play)
     for space in dict.fromkeys(unit.space for unit in guns):
         fly_past_guns(play, space, {unit.id: ahead for unit, ahead in guns.items()})
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if event.kind == "overflight":
+        yield "ED-9.3"

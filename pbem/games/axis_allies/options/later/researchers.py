@@ -13,7 +13,7 @@ from pbem.games.axis_allies.economy.research import (
 from pbem.games.axis_allies.editions.technologies import ANNIVERSARY_CHARTS
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
-from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.state import PendingAction
@@ -22,7 +22,7 @@ from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.research_aims import AIMS, read_aimed_research
 from pbem.games.axis_allies.turn.decisions import CHOICES, NOTES
 from pbem.games.axis_allies.turn.phases import PHASES, Phase
-from pbem.games.protocol import Choice, Data
+from pbem.games.protocol import Choice, Data, Event
 from pbem.record.dice.source import Purpose
 from pbem.text.names import Names
 from pbem.text.problems import Problem
@@ -182,3 +182,9 @@ def tell(book: Rulebook, it: Data) -> Iterator[ReportLine]:
         yield ReportLine(
             f"The research of {power} finds nothing, and it keeps {researchers}.", power=power, brief=True
         )
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if event.kind == "researchers":
+        yield "ED-3.4"
