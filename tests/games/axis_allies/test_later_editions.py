@@ -96,10 +96,11 @@ def test_rules_and_reports_name_the_cities_and_say_how_to_research(club):
     assert verify(club.export()).passed
 
 
-def test_a_replay_gives_this_editions_rules_and_not_those_that_they_replace(club, load_dice):
+def test_a_replay_gives_this_editions_rules_and_not_those_that_they_replace(club):
     club.new(players=SIX, scenario="anniversary-1941", options=["never-ask"])
-    load_dice(attacker=2, defender=6)
-    club.reply(AXIS, "Combat:\n2 subs z7 > z2\nftr Norway > z2\n3 inf, 1 art Poland > Baltic States")
+    club.reply(
+        AXIS, "Combat:\n2 subs z7 > z2\nftr Norway > z2\nbmb Ger > z2\n3 inf, 1 art Poland > Baltic States"
+    )
     at_sea, on_land = (
         set(re.findall(r"(?:SE|ED)-\d+\.\d+", words_of(club.reply(ALLIES, f"Replay {space}")[ALLIES])))
         for space in ("SZ 2", "Baltic States")
