@@ -30,7 +30,8 @@ from pbem.games.axis_allies.combat.battle_orders import (
     USUAL_LOSSES,
 )
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
-from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Departure, FirePhase, FirePlan, Volley
+from pbem.games.axis_allies.combat.idle_losses import LOSSES_NAMED
+from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Condition, Departure, FirePhase, FirePlan, Pairing, Volley
 from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, CONTESTED_RAIDS, UNDECIDED
 from pbem.games.axis_allies.combat.raids import (
     BOMBER_DAMAGE,
@@ -48,6 +49,7 @@ from pbem.games.axis_allies.combat.retreats import (
     RETREATS_UNBIDDEN,
     WITHDRAW,
 )
+from pbem.games.axis_allies.combat.targets import Kinds
 from pbem.games.axis_allies.economy.buying import BONUS_DUE, BUY, INCOME_COLLECTED
 from pbem.games.axis_allies.economy.capture import (
     CAPITAL_LOOT,

@@ -14,6 +14,7 @@ from pbem.games.axis_allies.economy.placement import PLACE, PLACEMENT_LIMIT
 from pbem.games.axis_allies.economy.research import RESEARCH_TABLE
 from pbem.games.axis_allies.economy.victory import VICTORY
 from pbem.games.axis_allies.editions.classic import RAID_DAMAGE
+from pbem.games.axis_allies.editions import RULES
 from pbem.games.axis_allies.model.position import BORDERS, INCOME, STEP
 from pbem.games.axis_allies.model.rule import Hook, Rule
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, UNIT_STATS
@@ -363,7 +364,7 @@ def test_a_rule_changes_the_suggested_orders():
 
 
 def test_every_hook_has_a_rule_here_or_among_those_that_ship():
-    used = HUNG.union(*(rule.handlers for rule in (*OPTIONS, *classic().book.rules)))
+    used = HUNG.union(*(rule.handlers for rule in (*OPTIONS, *RULES.values(), *classic().book.rules)))
     assert [
         name for name, hook in vars(pbem.rules).items() if isinstance(hook, Hook) and hook not in used
     ] == []

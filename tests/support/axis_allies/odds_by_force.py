@@ -47,8 +47,8 @@ class Branching:
 
 def _key(play):
     battle = play.turn.battle
-    units = tuple((unit.id, unit.space) for unit in play.state.units())
-    return units, battle and min(battle.round, LAST_ODD_ROUND + 1)
+    units = tuple((unit.id, unit.space, unit.submerged) for unit in play.state.units())
+    return units, battle and (min(battle.round, LAST_ODD_ROUND + 1), battle.damaged, battle.split)
 
 
 def _after_a_round(play, space, repeating):
@@ -89,7 +89,7 @@ def by_force(start, space, repeating=None):
 
     def balance(play):
         # A gun that is captured is no casualty.
-        units = [unit for unit in play.state.units() if play.stats(unit).fights]
+        units = [unit for unit in play.state.units() if play.defends(unit)]
         return sum(play.stats(u).cost * (1 if u.owner == play.power else -1) for u in units)
 
     def figures(play):

@@ -22,8 +22,8 @@ USUAL_LOSSES: Value[tuple[str, ...], [Rulebook, Side, bool]] = Value()
 ASK_DEFENDERS: Value[bool, [Position, str]] = Value()
 """Says whether a battle may wait for this power's answer."""
 
-BOMBARDING: Value[list[Unit], [Position, str]] = Value()
-"""Gives the ships that fire on a territory, of those that are able and willing, as troops are to land."""
+BOMBARDING: Value[list[Unit], [Position, int]] = Value()
+"""Gives the ships that fire on a territory, of those able and willing, as so many troops are to land."""
 
 DEFENDERS_CLAUSES: Listing[type[forms.Clause], []] = Listing()
 """Gives those of `Divert` and `Intercept` that a defender may order in this game."""
@@ -223,12 +223,13 @@ def supporting(play: Play, territory: str, zones: Iterable[str]) -> list[Unit]:
     """Returns the ships that fire: with no clause, all that may and are not named for a later landing."""
     zones = set(zones)
     able = able_to_support(play, zones)
+    troops = sum(not play.is_hostile(unit.space) for unit in landing_at(play, territory))
     if clauses := bombard_clauses(play, territory):
-        return play.book.value(BOMBARDING, named_ships(clauses, able, zones), play, territory)
+        return play.book.value(BOMBARDING, named_ships(clauses, able, zones), play, troops)
     for other in play.turn.fronts:
         if other != territory and other in play.book.land:
             theirs = {unit.space for unit in landing_at(play, other)}
             shared = [ship for ship in able if ship.space in theirs]
             promised = named_ships(bombard_clauses(play, other), shared, theirs)
             able = [ship for ship in able if ship not in promised]
-    return play.book.value(BOMBARDING, able, play, territory)
+    return play.book.value(BOMBARDING, able, play, troops)

@@ -4,13 +4,19 @@ from pbem.games.axis_allies.combat.forces import arriving, opposing
 from pbem.games.axis_allies.combat.questions import battles_ahead
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
+from pbem.games.axis_allies.model.rule import Reaction
 from pbem.games.axis_allies.model.units import Unit
 from pbem.text.problems import illegal
 from pbem.text.words import listed
 
+LOSSES_NAMED: Reaction[[Play, str, forms.Lose]] = Reaction()
+"""Runs with a seat and the order of loss that it has given, to warn of what cannot be followed."""
+
 
 def check_losses(play: Play, seat: str, order: forms.Attack | forms.Defend) -> None:
     """Raises Refused for a new order only, since a record may hold such an order that was accepted."""
+    if isinstance(order.clause, forms.Lose):
+        play.book.react(LOSSES_NAMED, play, seat, order.clause)
     if not (play.rehearsal and isinstance(order.clause, forms.Lose)):
         return
     space, entries = order.space, order.clause.entries

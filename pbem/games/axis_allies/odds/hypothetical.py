@@ -207,4 +207,5 @@ def _support(play: Play, party: BattleSide, space: str) -> list[Unit]:
     if unable := [kind for _, kind in ships if not play.kind(kind).support]:
         reason = f"{play.book.plural(unable[0]).capitalize()} have no support shot."
         raise illegal("no-support", reason, "Leave them out.", "SE-12.4")
-    return put(play, ships, zones[0])
+    troops = len(play.only("land", play.attackers(space)))
+    return play.book.value(battle_orders.BOMBARDING, put(play, ships, zones[0]), play, troops)

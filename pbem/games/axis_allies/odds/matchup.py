@@ -62,10 +62,12 @@ class Matchup:
         if side not in self.subs_leave:
             return []
         after = self.subs_leave[side]
-        unbidden = Exit(max(after, 0), only_from_aircraft=True)
+        if after == WHEN_ONLY_AIRCRAFT:
+            return [Exit(0, only_from_aircraft=True)]
+        after = max(after, 0)
         if side in self.subs_split:
-            return [Exit(max(after, 0), self.subs_split[side]), unbidden]
-        return [unbidden if after == WHEN_ONLY_AIRCRAFT else Exit(max(after, 0))]
+            return [Exit(after, self.subs_split[side]), Exit(after + 1, only_from_aircraft=True)]
+        return [Exit(after)]
 
     def subs(self, side: Side) -> list[Unit]:
         return [unit for unit in self.units(side) if self.position.stats(unit).is_sub]

@@ -22,9 +22,8 @@ rule = Rule(
 
 
 @rule.on(BOMBARDING)
-def the_strongest(ships: list[Unit], position: Position, territory: str) -> list[Unit]:
-    landing = [unit for unit in landing_at(position, territory) if not position.is_hostile(unit.space)]
-    return sorted(ships, key=lambda ship: -position.stats(ship).support)[: len(landing)]
+def the_strongest(ships: list[Unit], position: Position, troops: int) -> list[Unit]:
+    return sorted(ships, key=lambda ship: -position.stats(ship).support)[:troops]
 
 
 @rule.on(CHECK_CLAUSE)

@@ -1,16 +1,16 @@
 """Transports never fire, are hit last, and are sunk without dice when left alone (ED-10.4 to ED-10.6)."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile
 
+from pbem.games.axis_allies.combat.idle_losses import LOSSES_NAMED
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePlan
+from pbem.games.axis_allies.combat.retreats import RETREATS_UNBIDDEN
+from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
-from pbem.games.axis_allies.movement.declaration import MOVE_FAULTS
-from pbem.games.protocol import Event
-from pbem.text.problems import Problem
 
 rule = Rule(
     "defenceless-transports",
@@ -38,24 +38,16 @@ def hit_them_last(plan: FirePlan, position: Position) -> FirePlan:
     return replace(plan, losses=losses, defenceless=(*plan.defenceless, *kinds))
 
 
-@rule.on(MOVE_FAULTS)
-def unescorted(play: Play) -> Iterator[Problem]:
-    if play.turn.phase != "combat":
-        return
+@rule.on(LOSSES_NAMED)
+def warn_if_named_early(play: Play, seat: str, clause: forms.Lose) -> None:
     kinds = _transports(play.book)
-    moved = {u.space: u for u in play.all_mine() if u.kind in kinds and u.id in play.moved_by}
-    for zone, ship in moved.items():
-        if play.is_hostile(zone) and not any(play.stats(unit).attack for unit in play.attackers(zone)):
-            reason = f"Transports cannot attack by themselves, and there are enemy warships in {zone}."
-            fix = "Send a warship or an aircraft too, or keep out."
-            yield Problem("unescorted", reason, fix, "ED-10.6", line=play.moved_by[ship.id])
+    later = dropwhile(lambda entry: entry.kind not in kinds, clause.entries)
+    if any(entry.kind not in kinds and play.kind(entry.kind).domain != "land" for entry in later):
+        play.warn("Transports are lost last, wherever your order of loss names them (ED-10.4).", seat)
 
 
-@rule.on(CITES)
-def cite(position: Position, event: Event) -> Iterator[str]:
-    if (
-        event.kind == "lost"
-        and event.data["cause"] == "defenceless"
-        and event.data["space"] in position.book.sea
-    ):
-        yield from ("ED-10.5", "ED-10.6")
+@rule.on(RETREATS_UNBIDDEN)
+def flee_when_left_alone(retreating: bool, position: Position, space: str) -> bool:
+    kinds = _transports(position.book)
+    alone = all(unit.kind in kinds for unit in position.attackers(space))
+    return retreating or (alone and any(unit.kind not in kinds for unit in position.defenders(space)))
