@@ -1,5 +1,6 @@
 """Transports never fire, are hit last, and are sunk without dice when left alone (ED-10.4 to ED-10.6)."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import dropwhile
 
@@ -11,6 +12,9 @@ from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import CITES, Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
+from pbem.games.axis_allies.movement.declaration import MOVE_FAULTS
+from pbem.games.protocol import Event
+from pbem.text.problems import Problem
 
 rule = Rule(
     "defenceless-transports",
@@ -51,3 +55,26 @@ def flee_when_left_alone(retreating: bool, position: Position, space: str) -> bo
     kinds = _transports(position.book)
     alone = all(unit.kind in kinds for unit in position.attackers(space))
     return retreating or (alone and any(unit.kind not in kinds for unit in position.defenders(space)))
+
+
+@rule.on(MOVE_FAULTS)
+def unescorted(play: Play) -> Iterator[Problem]:
+    if play.turn.phase != "combat":
+        return
+    kinds = _transports(play.book)
+    moved = {u.space: u for u in play.all_mine() if u.kind in kinds and u.id in play.moved_by}
+    for zone, ship in moved.items():
+        if play.is_hostile(zone) and not any(play.stats(unit).attack for unit in play.attackers(zone)):
+            reason = f"Transports cannot attack by themselves, and there are enemy warships in {zone}."
+            fix = "Send a warship or an aircraft too, or keep out."
+            yield Problem("unescorted", reason, fix, "ED-10.6", line=play.moved_by[ship.id])
+
+
+@rule.on(CITES)
+def cite(position: Position, event: Event) -> Iterator[str]:
+    if (
+        event.kind == "lost"
+        and event.data["cause"] == "defenceless"
+        and event.data["space"] in position.book.sea
+    ):
+        yield from ("ED-10.5", "ED-10.6")
