@@ -1,6 +1,6 @@
 """Whatever fits must be placed, and the rest of a purchase is refunded (ED-15.6)."""
 
-from pbem.games.axis_allies.economy.placement import UNPLACED_FATE
+from pbem.games.axis_allies.economy.placement import UNPLACED_FATE, place
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.turn.phases import UNPLACED
@@ -23,7 +23,9 @@ def refunded(fate: str) -> str:
 @rule.on(UNPLACED)
 def refund(play: Play, anyway: bool) -> None:
     if anyway:
-        place_all(play)  # since a turn that runs out of time must still end
+        # A turn that runs out of time must still end.
+        for order in place_all(play.fork()):
+            place(play, order)
     elif fitting := what_fits(play):
         reason = f"You have room for {play.book.describe(fitting)}, and whatever fits must be placed."
         fix = "Add them under Place:, or write End turn anyway to have me choose where."
