@@ -1,0 +1,117 @@
+"""Battles of the later editions are fought by mail, with questions that fit the edition."""
+
+import pytest
+
+from pbem.audit.verify import verify
+from tests.support.club import words_of
+
+ALLIES, AXIS = "allies@example.org", "axis@example.org"
+FIVE = dict.fromkeys(("Germany", "Japan"), AXIS) | dict.fromkeys(("USSR", "UK", "USA"), ALLIES)
+SECOND_1942 = "1942-second-edition"
+
+
+@pytest.fixture
+def start(club, tmp_path):
+    """Founds a game with just those forces, and the UK on turn. `tables` can take the luck out of it."""
+
+    def found(edition, forces, tables="", options=()):
+        path = tmp_path / "battle.toml"
+        lines = [
+            f'extends = "{edition}"\nclear = ["forces"]',
+            'turn_order = ["UK", "Germany", "USSR", "Japan", "USA"]\n[forces]',
+            *(f'"{space}" = "{units}"' for space, units in forces.items()),
+            tables,
+        ]
+        path.write_text("\n".join(lines), encoding="utf-8")
+        club.new(players=FIVE, scenario=str(path), options=options)
+
+    return found
+
+
+SUBS = {"SZ 6": "UK: 2 battleship, 1 submarine", "SZ 5": "Germany: 9 submarine"}
+HARMLESS_SUBS = "[units.submarine]\ndefence = 0"
+HUNT = "Combat: 2 battleships, 1 submarine from SZ 6 to SZ 5"
+
+
+@pytest.mark.parametrize(("edition", "when"), [("revised", "after"), (SECOND_1942, "before")])
+def test_a_defender_is_offered_the_submerging_of_its_edition(club, start, edition, when):
+    start(edition, SUBS, HARMLESS_SUBS)
+    question = words_of(club.reply(ALLIES, HUNT)[AXIS])
+    answer = f"Defend SZ 5: subs submerge {when} round 1"
+    assert answer in question
+    assert "withdraw" not in question
+    report = words_of(club.reply(AXIS, answer)[ALLIES])
+    assert "the last defenders submerge" in report
+    assert "Submerging: Germany" in report
+    assert bool(club.rolls()) == (when == "after")
+    assert verify(club.export()).passed
+
+
+@pytest.mark.parametrize("edition", ["revised", SECOND_1942])
+def test_an_attacker_who_is_asked_can_submerge_while_later_plans_stay_secret(club, start, edition):
+    start(edition, SUBS, HARMLESS_SUBS)
+    club.reply(AXIS, "Defend anywhere: subs submerge after round 3")
+    question = words_of(club.reply(ALLIES, f"{HUNT}\nBattle SZ 5: ask me")[ALLIES])
+    assert "subs submerge" in question
+    assert "withdraw" not in question
+    assert "after round 3" not in question
+    assert "Submerging: UK 1 submarine" in words_of(club.reply(ALLIES, "subs submerge")[ALLIES])
+    assert verify(club.export()).passed
+    assert "after round 3" in words_of(club.reply(ALLIES, "press on\nBattle SZ 5: fight to the end")[ALLIES])
+    assert verify(club.export()).passed
+
+
+@pytest.mark.parametrize(
+    ("edition", "inland", "answer", "leaving"),
+    [
+        ("revised", "Karelia", "retreat", "1 fighter"),
+        (SECOND_1942, "Finland", "retreat to Finland", "2 infantry, 1 fighter"),
+    ],
+)
+def test_some_attackers_leave_a_landing_and_the_battle_goes_on(club, start, edition, inland, answer, leaving):
+    forces = {
+        "SZ 6": "UK: 1 transport, 2 infantry",
+        inland: "UK: 2 infantry",
+        "United Kingdom": "UK: 1 fighter",
+        "Norway": "Germany: 12 armor",
+    }
+    start(edition, forces, f'[owners]\n{inland} = "UK"\n[units.armor]\ndefence = 0')
+    moves = [
+        "Combat:\ntransport from SZ 6: unload 2 infantry in Norway",
+        f"2 infantry from {inland} to Norway\n1 fighter from United Kingdom to Norway",
+        "Battle Norway: ask me",
+    ]
+    question = words_of(club.reply(ALLIES, "\n".join(moves))[ALLIES])
+    assert f"take out {leaving}; the rest must fight on" in question
+    assert ("lose landed infantry, overland infantry" in question) == (edition != "revised")
+    again = words_of(club.reply(ALLIES, answer)[ALLIES])
+    assert "Breaking off: UK 1 fighter" in again
+    assert "take out" not in again
+    assert verify(club.export()).passed
+    club.reply(ALLIES, "fight to the end")
+    assert club.show()["owners"]["Norway"] == "UK"
+    assert verify(club.export()).passed
+
+
+def test_the_owner_of_a_carrier_says_where_its_fighter_would_land(club, start):
+    forces = {"SZ 6": "UK: 1 submarine", "SZ 5": "Germany: 1 carrier, 1 fighter"}
+    start("revised", forces, "[units.submarine]\nattack = 6")
+    question = words_of(club.reply(ALLIES, "Combat: 1 submarine from SZ 6 to SZ 5")[AXIS])
+    assert "Defend SZ 5: stranded fighters land in Eastern Europe, Germany, Norway" in question
+    club.reply(AXIS, "Defend SZ 5: lose carrier; fighters land in Norway")
+    assert club.show()["units"]["Norway"] == {"Germany": {"fighter": 1}}
+    assert verify(club.export()).passed
+
+
+@pytest.mark.parametrize("answer", ["intercept", "do not intercept", "defaults"])
+def test_a_raided_power_is_asked_whether_to_intercept(club, start, answer):
+    target = "Northwestern Europe"
+    forces = {"United Kingdom": "UK: 2 bomber, 1 fighter", target: "Germany: 2 fighter, 1 complex"}
+    start(SECOND_1942, forces, options=["escorts"])
+    raid = f"Combat: raid {target} with 2 bombers, 1 fighter from United Kingdom"
+    question = words_of(club.reply(ALLIES, raid)[AXIS])
+    assert f"UK raids {target} with 1 fighter, 2 bombers" in question
+    assert f"Defend {target}: intercept" in question
+    report = words_of(club.reply(AXIS, answer)[ALLIES])
+    assert (f"Intercepting over {target}: Germany 2 fighters" in report) == (answer == "intercept")
+    assert verify(club.export()).passed
