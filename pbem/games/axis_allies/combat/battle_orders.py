@@ -91,7 +91,7 @@ def own_order(play: Play, power: str, space: str, *topics: str) -> ParsedOrder |
 
 def standing_order(play: Play, powers: Sequence[str], space: str, topic: str) -> ParsedOrder | None:
     """Returns the order that is followed. One that says `defaults` gives way to an ally's real one."""
-    owners = {unit.owner for unit in play.defenders(space) if play.stats(unit).is_sub}
+    owners = {unit.owner for unit in play.enemies(space) if play.stats(unit).is_sub}
     orders = filter(None, (own_order(play, power, space, topic) for power in powers))
     # What a power says of subs anywhere is about its own.
     found = [
