@@ -31,7 +31,16 @@ from pbem.games.axis_allies.combat.battle_orders import (
 )
 from pbem.games.axis_allies.combat.clauses import CHECK_CLAUSE, NEEDS
 from pbem.games.axis_allies.combat.idle_losses import LOSSES_NAMED
-from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FIRST_ROUND, Condition, Departure, FirePhase, FirePlan, Pairing, Volley
+from pbem.games.axis_allies.combat.plan import (
+    FIRE_PLAN,
+    FIRST_ROUND,
+    Condition,
+    Departure,
+    FirePhase,
+    FirePlan,
+    Pairing,
+    Volley,
+)
 from pbem.games.axis_allies.combat.questions import BATTLE_CHOICES, CONTESTED_RAIDS, UNDECIDED
 from pbem.games.axis_allies.combat.raids import (
     BOMBER_DAMAGE,
