@@ -25,7 +25,7 @@ def site_for(position: Position, kind: str) -> str:
     return ""
 
 
-def place_all(play: Play) -> list[forms.Form]:
+def place_all(play: Play) -> list[forms.Place]:
     """Places all that can be placed, and returns the orders."""
 
     def urgency(kind: str) -> tuple[bool, bool, int]:

@@ -23,7 +23,7 @@ _MOST_TRIED = 12  # moves that might make room for a new unit
 
 class Finish(NamedTuple):
     moves: list[forms.Form]  # after an Undo, if placing has closed the moves
-    placements: list[forms.Form]
+    placements: list[forms.Place]
     crashing: list[Unit]
     unplaced: dict[str, int]
 

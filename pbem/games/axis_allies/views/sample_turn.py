@@ -32,7 +32,7 @@ def _with_waiting_units(position: Position, bought: forms.Buy | None) -> list[fo
     """Returns placements for the purchase and for the units that the turn began with."""
     play = Play(position.book, position.state, NoDice())
     play.turn.bought = dict(Counter(play.turn.bought) + forms.count_kinds(bought.force if bought else ()))
-    return place_all(play)
+    return [*place_all(play)]
 
 
 def troop_kinds(position: Position) -> list[str]:
