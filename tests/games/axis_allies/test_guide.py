@@ -4,10 +4,13 @@ import re
 
 import pytest
 
-from pbem.games.axis_allies.parser.reader import MOST_ORDERS, MOST_UNREAD
+from pbem.games import registry
+from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.parser.reader import MOST_ORDERS, MOST_UNREAD, read_kept
 from pbem.games.axis_allies.parser.understand import MOST_LINES
 from pbem.judge.commands.queries import MOST_OF_A_KIND
 from pbem.mail import limits
+from pbem.scenario_loader import load_scenario
 from pbem.text.words import MAX_COUNT
 from tests.judge.commands.cutting import cut_mail
 from tests.support.axis_allies.table import Table
@@ -19,10 +22,11 @@ GUIDE, README = (
 BLOCKS = re.findall(r"```orders\n(.*?)```", GUIDE + README, re.DOTALL)
 
 
-def rows(heading):
-    """Of the guide's table with that first heading."""
+def rows(heading, later=False):
+    """Of the guide's table with that first heading: Classic's, or those that link to the later editions."""
     table = re.search(rf"^\| {heading} \|.*\n.*\n((?:\|.*\n)+)", GUIDE, re.MULTILINE)[1]
-    return [[cell.strip() for cell in row.split("|")[1:-1]] for row in table.splitlines()]
+    lines = [row for row in table.splitlines() if ("/editions/" in row) == later]
+    return [[cell.strip() for cell in row.split("|")[1:-1]] for row in lines]
 
 
 def code(cell):
@@ -63,6 +67,18 @@ def test_a_clause_is_in_canonical_form_and_its_initials_mean_the_same(clause, me
     (text,) = code(clause)
     for typed in (text, *filter(str.isupper, code(means))):
         assert orders(f"Battle Ukraine: {typed}") == [f"Battle Ukraine: {text}"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"Combat: {code(row[0])[0]}" for row in rows("Order", later=True)),
+        *(f"Battle SZ 6: {code(row[0])[0]}" for row in rows("Clause", later=True)),
+    ],
+)
+def test_an_order_of_the_later_editions_is_in_canonical_form(line):
+    book = registry.create(load_scenario("anniversary-1941"), {}, []).book
+    assert forms.canonical(read_kept(book, line)) == line
 
 
 @pytest.mark.parametrize(("typed", "means"), rows("Typed"))
