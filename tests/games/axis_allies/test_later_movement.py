@@ -13,8 +13,8 @@ LATE, BRITAIN = "anniversary-1941", "United Kingdom"
 
 
 class Board:
-    def __init__(self, scenario, turn, units, *options, **position):
-        self.game, self.turn = make_game(scenario, "never-ask", *options), turn
+    def __init__(self, scenario, turn, units, ask=False, **position):
+        self.game, self.turn = make_game(scenario, *(() if ask else ["never-ask"])), turn
         self.dice = ScriptedDice({"attacker": 1, "defender": 6}, {})
         self.state = self.game.arrange(
             {"board": "empty", "turn": turn, "units": units, **position}, self.dice
@@ -160,3 +160,31 @@ def test_the_report_names_who_must_leave_or_fight(scenario, british, bound):
         r"ships in SZ 6. On its turn (.*) attacks", " ".join(board.game.view(board.state)["notes"])
     )
     assert found == ([bound] if bound else [])
+
+
+SHARED = {"SZ 6": "UK: 1 destroyer; Germany: 1 submarine, 1 transport, 1 infantry"}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "units", "mail"),
+    [
+        (LATE, SHARED, "Battle SZ 6: fight to the end"),
+        (LATE, SHARED | {"SZ 8": "UK: 1 cruiser"}, "Combat: 1 cruiser from SZ 8 to SZ 6\nEnd turn"),
+        ("revised", SHARED, "End turn"),
+        ("revised", SHARED, "Battle SZ 6: fight to the end\nEnd turn"),
+        ("revised", SHARED, "Buy: 1 infantry\nEnd turn anyway"),
+        (
+            "revised",
+            {"Karelia": "UK: 1 fighter", "West Russia": "Germany: 1 aa"},
+            "Noncombat: 1 fighter from Karelia to Caucasus via West Russia\nEnd turn",
+        ),
+    ],
+)
+def test_a_step_is_judged_the_same_from_the_orders_that_it_reveals(scenario, units, mail):
+    board = Board(scenario, "UK", units, ask=True)
+    game, before = board.game, board.state
+    outcome = board.send(mail)
+    seen = frozenset(decision.id for decision in game.decisions(before))
+    audit = game.apply(before, Submission(tuple(outcome.used), (), seen, notes=outcome.notes), board.dice)
+    assert game.dump(audit.state) == game.dump(outcome.state)
+    assert audit.notes == outcome.notes

@@ -85,7 +85,10 @@ def _one_voyage(play: Play, order: forms.Move) -> Cargo:
             f"No transport can take {forms.spell(order.force)} from {order.origin} to {order.destination}."
         )
         because = f" {problems[0].reason}" if problems else ""
-        raise illegal("no-transport", reason + because, "Check that one with room is within range.", "SE-8.2")
+        fix = "Check that one with room is within range."
+        if any(ship.beach == order.destination and play.stats(ship).carries_mixed for ship in fleet):
+            fix += " Troops share a transport only if they are on one line, or in one voyage."
+        raise illegal("no-transport", reason + because, fix, "SE-8.2")
     # Of transports that do not differ, one is enough to try.
     unlike = {ship for ship, *_ in ranked(play, fleet)}
     able = [voyages for ship, voyages in by_ship.items() if ship in unlike]

@@ -122,6 +122,14 @@ class Context:
             return True
         return any(not book.allied(power, self.seat) for power, _ in self.sender.units.get(space, ()))
 
+    def is_blocked(self, space: str) -> bool:
+        """Says whether a space is unfriendly, and not only for ships that can be ignored."""
+        book = self.book
+        there = self.sender.units.get(space, ())
+        enemies = [book.kinds[kind] for power, kind in there if not book.allied(power, self.seat)]
+        blocking = any(stats.domain == "sea" and stats.blocks for stats in enemies)
+        return blocking if space in book.sea else self.is_unfriendly(space)
+
     def spaces_with(self, kind: str) -> list[str]:
         return [space for space, units in self.sender.units.items() if (self.seat, kind) in units]
 

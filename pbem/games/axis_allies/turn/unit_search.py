@@ -131,9 +131,12 @@ def _attempt(start: Play, plan: dict[int, int]) -> Attempt:
     play = start.fork()
     play.picks = Picks(plan)
     attempt = Attempt(play)
+    # An order that leads to dice may stay secret, if it only closes a phase or is a Battle line.
+    note, unseen = f"dice called for {play.searches}", False
     while not play.turn.agenda and not play.state.winner:
         phase = phases(play)[phase_number(play)]
-        if not phase.orders:
+        unseen = False
+        if not phase.orders or (not play.queue and play.recalls(note)):
             leave_phase(play)
         elif not play.queue:
             break
@@ -149,13 +152,24 @@ def _attempt(start: Play, plan: dict[int, int]) -> Attempt:
             play.stopped, play.queue = play.queue[1:], []
         else:
             play.state.undo = play.state.undo or play.state.copy()
-            if play.queue[0].form.phase == phase.name:
-                _carry_out(attempt, phase)
-            else:
-                for problem in phase.check_last(play):
-                    attempt.fail(problem, play.queue[0])
-                leave_phase(play)
+            shown = len(play.used)
+            _go_on(attempt, phase)
+            unseen = len(play.used) == shown
+    if play.recalls(note) or (unseen and play.turn.agenda and play.recorded is None):
+        play.decided(note, lambda: True)
+        play.state.undo = None
     return attempt
+
+
+def _go_on(attempt: Attempt, phase: Phase) -> None:
+    """Carries out the next orders if they are for this phase, and else closes it."""
+    play = attempt.play
+    if play.queue[0].form.phase == phase.name:
+        _carry_out(attempt, phase)
+        return
+    for problem in phase.check_last(play):
+        attempt.fail(problem, play.queue[0])
+    leave_phase(play)
 
 
 def _conditions_are_due(play: Play) -> bool:

@@ -4,12 +4,11 @@ It holds for aircraft whose stats have `drops`, which a technology sets.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from dataclasses import replace
 
 from pbem.games.axis_allies.combat.battle import GUNS_FIRED
 from pbem.games.axis_allies.model import forms
-from pbem.games.axis_allies.model.forms import Group, spell_via
+from pbem.games.axis_allies.model.forms import Group
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
@@ -18,71 +17,15 @@ from pbem.games.axis_allies.movement.carriers import nearest_airfield, own_aircr
 from pbem.games.axis_allies.movement.routes import Route, length, route_to, routes, spread
 from pbem.games.axis_allies.movement.select_units import own_units, travel
 from pbem.games.axis_allies.odds.reach import FURTHER_ATTACKS
-from pbem.games.axis_allies.parser.context import Context
-from pbem.games.axis_allies.parser.moves.groups import read_move_groups
-from pbem.games.axis_allies.parser.moves.resolve import domains_of, note_arrival
-from pbem.games.axis_allies.parser.phrase import Phrase
+from pbem.games.axis_allies.parser.drops import EXAMPLE, Drop, read_drop
 from pbem.games.axis_allies.turn.decisions import CHOICES, offered_after
 from pbem.games.axis_allies.turn.pending import BATTLES_OVER
 from pbem.games.protocol import Choice
-from pbem.text.problems import illegal, write_like
+from pbem.text.problems import illegal
 
 rule = Rule("paratroopers", "With Paratroopers, a bomber may carry one infantry into an attack")
 
-EXAMPLE = "drop 1 infantry with 1 bomber from Germany to Karelia"
-_VERBS = {
-    f"{stem}{ending}"
-    for stem in ("drop", "paradrop", "airdrop", "parachute", "paratroop", "paratrooper", "airlift")
-    for ending in ("", "s")
-}
-
-
-@dataclass(frozen=True)
-class Drop(forms.Added):
-    phase: ClassVar[str] = "combat"
-    troops: Group
-    planes: Group
-    origin: str
-    destination: str
-    via: tuple[str, ...] = ()
-
-    @property
-    def flight(self) -> tuple[str, ...]:
-        return (self.origin, *self.via, self.destination)
-
-    def __str__(self) -> str:
-        way = f"from {self.origin} to {self.destination}{spell_via(self.via)}"
-        return f"drop {self.troops} with {self.planes} {way}"
-
-
-@rule.reads(EXAMPLE)
-def read_drop(context: Context, phrase: Phrase) -> bool:
-    words = [token for token in phrase.rest if token.text not in _VERBS]
-    kinds = (context.book.kinds.get(kind) for token in words for kind in token.units)
-    # A transport drops troops too.
-    by_air = {stats.domain for stats in kinds if stats} in ({"air"}, {"air", "land"})
-    if len(words) == len(phrase.rest) or not by_air or not phrase.count("place"):
-        return False
-    phrase.go_on_with(words)
-    order = _read(context, phrase)
-    context.say(order, floating=context.section != "combat")
-    note_arrival(context, "combat", [order.destination])
-    context.sorties += (forms.Move("combat", (order.planes,), order.origin, order.destination),)
-    return True
-
-
-def _read(context: Context, phrase: Phrase) -> Drop:
-    parts = read_move_groups(phrase, EXAMPLE)
-    force = [group for part in parts for group in part.force]
-    planes = [group for group in force if domains_of(context, [group]) == {"air"}]
-    troops = [group for group in force if group not in planes] or [replace(planes[0], kind="infantry")]
-    origins = {phrase.space_of(part.origin) for part in parts if part.origin}
-    route = [phrase.space_of(term) for part in parts for term in (*part.via, *part.route)] or [context.target]
-    is_counted = all(group.count > 0 and group.kind in context.book.kinds for group in force)
-    has_more = any(part.landing or part.flags & {"raid", "and back", "home", "strafe"} for part in parts)
-    if (len(planes), len(troops), len(origins)) != (1, 1, 1) or not (route[-1] and is_counted) or has_more:
-        raise write_like("unreadable", "I cannot read this as one drop of paratroopers.", EXAMPLE)
-    return Drop(troops[0], planes[0], origins.pop(), route[-1], tuple(route[:-1]))
+rule.reads(EXAMPLE)(read_drop)
 
 
 @rule.carries_out(Drop)

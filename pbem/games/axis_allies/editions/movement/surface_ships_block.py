@@ -5,8 +5,6 @@ has some other point. A Battle line always attacks them, and an order to ignore 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar
 
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
@@ -15,8 +13,7 @@ from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.declaration import CHOSEN_BATTLES, MOVE_FAULTS, has_errand, landing_at
 from pbem.games.axis_allies.odds.reach import FURTHER_ATTACKS
-from pbem.games.axis_allies.parser.context import Context
-from pbem.games.axis_allies.parser.phrase import Phrase
+from pbem.games.axis_allies.parser.ignoring import EXAMPLE, Ignore, read_ignore_or_attack
 from pbem.games.axis_allies.turn.decisions import CHOICES, offered_after
 from pbem.games.axis_allies.turn.phases import phases_ahead
 from pbem.games.protocol import Choice
@@ -30,50 +27,8 @@ rule = Rule(
     forgets=True,
 )
 
-_VERBS = ("ignore", "ignoring", "ignores", "bypass")
-_FILLERS = ("enemy", "ships", "ship", "the", "his", "her", "their", "your", "any", "lone", "s")
 
-
-@dataclass(frozen=True)
-class Ignore(forms.Added):
-    phase: ClassVar[str] = "combat"
-    zone: str
-
-    def __str__(self) -> str:
-        return f"ignore enemy ships in {self.zone}"
-
-
-@rule.reads("ignore enemy ships in SZ 6")
-def read_ignore(context: Context, phrase: Phrase) -> bool:
-    zone = _zone_next(phrase) if phrase.peek().kind == "place" or phrase.peek().word == "battle" else ""
-    phrase.skip(prose=("i", "we", "will"))
-    if not phrase.take_prose(*_VERBS):
-        return False
-    while _describes_ships(phrase):
-        phrase.step()
-    zone = _zone_next(phrase) or zone
-    # Under Noncombat they are ignored in any case, and "ignore my last mail" is only talk.
-    if not (zone and phrase.done):
-        return False
-    if context.section != "noncombat":
-        context.say(Ignore(zone), floating=context.section != "combat")
-    return True
-
-
-def _describes_ships(phrase: Phrase) -> bool:
-    token = phrase.peek()
-    is_an_owner = bool(token.power and phrase.peek(1).units)
-    is_a_filler = token.word in ("all", "and", ",") or token.text in _FILLERS
-    return is_an_owner or is_a_filler or token.kind in ("unit", "number")
-
-
-def _zone_next(phrase: Phrase) -> str:
-    phrase.skip("battle", "in")
-    if not any(space in phrase.book.sea for space in phrase.peek().spaces):
-        return ""
-    zone = phrase.place(at_sea=True)
-    phrase.skip(":", "-")
-    return zone
+rule.reads(EXAMPLE)(read_ignore_or_attack)
 
 
 @rule.carries_out(Ignore)

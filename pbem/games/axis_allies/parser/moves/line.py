@@ -24,7 +24,7 @@ from pbem.text.problems import unreadable, write_like
 def voyage_line(context: Context, phrase: Phrase) -> None:
     voyages = read_voyages(context, phrase)
     stops = [leg.space for voyage in voyages for leg in voyage.legs if not isinstance(leg, forms.Load)]
-    phase, floating = phase_of(context, any(map(context.is_unfriendly, stops)))
+    phase, floating = phase_of(context, any(map(context.is_blocked, stops)))
     for voyage in voyages:
         context.say(replace(voyage, phase=phase), floating)
     note_arrival(context, phase, stops)

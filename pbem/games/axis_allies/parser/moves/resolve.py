@@ -179,7 +179,13 @@ class MoveResolver:
             return False
         if self.domains == {"sea"} and context.target and entered[-1] in book.borders[context.target]:
             return True  # in support of a landing
-        hostile = any(map(context.is_unfriendly, entered))
+        kinds = [book.kinds[group.kind] for group in self.force if group.kind in book.kinds]
+        armed = len(kinds) < len(self.force) or any(
+            stats.attack and stats.domain != "land" for stats in kinds
+        )
+        passes_under = len(kinds) == len(self.force) and all(stats.submerges for stats in kinds)
+        hostile = any(map(context.is_blocked, entered[-1:] if passes_under else entered))
+        hostile |= armed and context.is_unfriendly(entered[-1])
         return hostile or bool(self.move.flags & ATTACKING) or entered[-1] == context.target
 
     def _serves_a_landing(self, zone: str) -> bool:
