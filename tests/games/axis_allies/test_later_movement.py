@@ -61,7 +61,7 @@ def test_transports_that_block_nothing_are_still_threatened():
 
 def test_a_sub_that_lies_beside_a_transport_threatens_it():
     attack = Board(LATE, "UK", {"SZ 6": "UK: 1 transport; Germany: 1 submarine"}).threat("SZ 6")
-    assert attack["units"] == "1 submarine"
+    assert (attack["units"], attack["orders"]) == ("1 submarine", ["Battle SZ 6:"])
 
 
 def test_a_landing_threatens_with_a_mixed_load_and_bombards_past_a_transport():

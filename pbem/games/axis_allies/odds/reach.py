@@ -130,6 +130,8 @@ class _Attack:
         trial = self.reach.after(self.play, order)
         if not trial or (self.careful and not self.reach.allows(trial)):
             return False
+        if isinstance(order, forms.Attack):
+            trial.echo(order)  # it is otherwise kept secret, and the attack needs it
         self.play = trial
         return True
 

@@ -113,5 +113,5 @@ def attack_or_ignore(position: Position, target: str) -> Iterator[forms.Form]:
     for zone in _shared_zones(position):
         if zone in beaches:
             yield Ignore(zone)
-        elif zone == target and _armed(position, zone):
+        elif zone == target and (armed := _armed(position, zone)) and not any(unit.path for unit in armed):
             yield forms.Attack(zone)
