@@ -6,6 +6,7 @@ import pytest
 
 from pbem.audit.verify import verify
 from pbem.games import registry
+from pbem.games.axis_allies.editions import EDITIONS, RULES
 from pbem.games.protocol import BadSetup
 from pbem.scenario_loader import load_scenario
 from tests.support.club import GM, words_of
@@ -109,3 +110,7 @@ def test_a_replay_gives_this_editions_rules_and_not_those_that_they_replace(club
     assert at_sea.isdisjoint({"SE-10.5", "SE-10.8", "ED-4.3", "ED-11.2"})
     assert "ED-4.3" in on_land
     assert "ED-4.4" not in on_land
+
+
+def test_every_rule_of_an_edition_is_on_some_editions_list():
+    assert set(RULES.values()) == {rule for rules in EDITIONS.values() for rule in rules}

@@ -82,7 +82,7 @@ _SECOND_EDITION_1942 = (
 
 
 def _named(*names: str) -> tuple[Rule, ...]:
-    return tuple(RULES[name] for name in names if name in RULES)
+    return tuple(RULES[name] for name in names)
 
 
 EDITIONS = {
