@@ -77,6 +77,8 @@ SMALL = [
     battle(SECOND, SEA, "1 dd, 1 ca", "2 sub, 1 trn", "Defend: subs submerge before round 1"),
     battle(SECOND, SEA, "1 ca, 1 trn", "2 sub, 1 trn", "Defend: 1 sub submerges before round 1"),
     battle(SECOND, SEA, "2 sub", "1 dd, 1 cv, 1 ftr, 1 trn", "Defend: lose destroyer, carrier"),
+    battle(SECOND, SEA, "2 sub, 1 dd", "1 cv, 1 ftr", "Defend: lose fighter", options=("low-luck",)),
+    battle(SECOND, SEA, "1 sub, 1 ftr", "1 cv, 1 ftr", "Battle: subs submerge after round 2"),
     battle(SECOND, SEA, "2 sub", "1 dd, 2 trn", "Battle: subs submerge after round 1"),
 ]
 

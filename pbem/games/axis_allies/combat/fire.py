@@ -32,7 +32,7 @@ def shots(position: Position, volley: Volley, own: Sequence[Unit], enemy: Sequen
     targets = sum(can_hit(position, volley.targets, unit) for unit in enemy)
     if volley.step == FirePhase.ANTI_AIR:
         return volley.dice_at(targets)
-    if condition := volley.only_if:
+    for condition in volley.only_if:
         units = own if condition.side == volley.side else enemy
         if any(unit.kind in condition.kinds for unit in units) != condition.present:
             return 0
@@ -62,6 +62,7 @@ def fire_round(play: Play, plan: FirePlan, number: int) -> None:
     }
     flying = {side: play.has("air", units.standing) for side, units in sides.items()}
     present = {side: units.standing for side, units in sides.items()}
+    plan = plan.as_round_begins(lambda side, kinds: any(unit.kind in kinds for unit in sides[side].standing))
     for opening in (True, False):
         # Marked casualties still fire and draw fire, but a first strike's victims are gone (SE-10.5).
         left = dict(present)

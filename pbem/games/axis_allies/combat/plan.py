@@ -3,7 +3,7 @@
 Rules change the plan; a battle only rolls it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import groupby
@@ -69,7 +69,7 @@ class Volley:
     busy_in: int = 0  # a round that it sits out if the enemy then has aircraft, to fire at those instead
     best_die: bool = False  # only the best of each unit's dice counts
     opens: bool = False  # it is fired along with the first strikes, though its victims reply
-    only_if: Condition | None = None
+    only_if: tuple[Condition, ...] = ()
     pairing: Pairing | None = None
     most: int = 0  # for guns, the most aircraft that they fire at; 0 is all
 
@@ -160,6 +160,15 @@ class FirePlan:
     def guns(self, number: int) -> list[Volley]:
         """Returns the guns' volleys before that round, each at the aircraft that the last has left."""
         return [v for v in self.volleys if v.step == FirePhase.ANTI_AIR and v.fires_in(number)]
+
+    def as_round_begins(self, has: Callable[[Side, tuple[str, ...]], bool]) -> "FirePlan":
+        """Returns the plan with its conditions settled. `has` says whether a side has any of some kinds."""
+        if not any(volley.only_if for volley in self.volleys):
+            return self
+        met = (
+            v for v in self.volleys if all(has(side, kinds) == wanted for side, kinds, wanted in v.only_if)
+        )
+        return replace(self, volleys=tuple(replace(v, only_if=()) if v.only_if else v for v in met))
 
     def without_guns(self) -> "FirePlan":
         return replace(self, volleys=tuple(v for v in self.volleys if v.step != FirePhase.ANTI_AIR))

@@ -11,7 +11,17 @@ from typing import ClassVar, Literal
 from pbem.text.words import counted
 
 # Records hold canonical text, so a kind that was ever written with no plural must stay so.
-_PLURALS = {"fighter", "bomber", "transport", "submarine", "carrier", "battleship", "destroyer", "silo"}
+_PLURALS = {
+    "fighter",
+    "bomber",
+    "transport",
+    "submarine",
+    "carrier",
+    "battleship",
+    "destroyer",
+    "cruiser",
+    "silo",
+}
 
 ALL = -1
 """As a count: as many as there are."""

@@ -11,6 +11,7 @@ from pbem.games.axis_allies.combat.forces import arriving, by_piece, opposing, s
 from pbem.games.axis_allies.combat.questions import battles_ahead
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
+from pbem.games.axis_allies.model.position import FIRE_OVERHEAD
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.state import Battle
 from pbem.games.axis_allies.movement.declaration import declare_combat, landing_at
@@ -69,7 +70,7 @@ def by_mail(play: Play, question: str, seats: Sequence[str]) -> Event:
     battle = matchup(play, stage(play, asked, space, seats)) if space else _invented(play, asked, seats)
     if space and not (battle.defenders or asked.defender.named or play.is_hostile(space)):
         raise illegal("no-battle", f"Nobody defends {space} against {play.power}.", "Check the name.")
-    flown = bool(space) and play.has("air", battle.attackers)
+    flown = bool(space) and play.has("air", battle.attackers) and play.book.has_rule_on(FIRE_OVERHEAD)
     assumed = {"supposed_flight": flown, "may_leave": may_leave(play, battle.plan.space)}
     if not space and not any(group.owner for group, _ in asked.defender.groups):
         assumed["owner_guessed"] = _owner_matters(battle)
@@ -207,7 +208,9 @@ class OddsPreview:
     def __init__(self, before: Play) -> None:
         self.battles: dict[str, tuple[Play, Battle]] = {}
         # A gun fires at passing aircraft before any battle can take it. Once one has begun, it has done so.
-        units = () if before.turn.battle else before.state.units()
+        units = (
+            () if before.turn.battle or not before.book.has_rule_on(FIRE_OVERHEAD) else before.state.units()
+        )
         self._guns = {u.space: u.owner for u in units if before.stats(u).anti_air and u.aboard is None}
 
     def __call__(self, play: Play, battle: Battle) -> None:

@@ -73,16 +73,17 @@ class Round:
     def __init__(self, stages: Sequence[Sequence[Stages]], rows: Numbers, columns: Numbers) -> None:
         """Is given the stages for each class of row and of column, and the class of each row and column."""
         self.versions = list(dict.fromkeys(each for by_column in stages for each in by_column))
-        self._rows = rows
-        self._numbers = np.array([list(map(self.versions.index, each)) for each in stages])[:, columns]
-        self._in_row = [{int(n): numbers == n for n in set(numbers)} for numbers in self._numbers]
+        self._rows: list[int] = rows.tolist()
+        by_class = [list(map(self.versions.index, each)) for each in stages]
+        self._numbers = np.array(by_class)[:, columns]
+        self._in_row = [{n: self._numbers[row] == n for n in each} for row, each in enumerate(by_class)]
 
     def cells(self, version: int) -> Mask:
         return np.asarray(self._numbers[self._rows] == version, bool)
 
     def in_row(self, row: int) -> dict[int, Mask]:
         """Returns the columns that follow each version, for the versions that the row has."""
-        return self._in_row[int(self._rows[row])]
+        return self._in_row[self._rows[row]]
 
     def points(self, rows: int, columns: int) -> float:
         """Estimates the work to carry the first row through it."""
@@ -116,7 +117,7 @@ class Exchanges:
         Returns one state of each class, and the class of each state.
         """
         states, volleys = self._sides[side], self._plan.volleys
-        asked = {v.only_if.kinds for v in volleys if v.only_if and v.only_if.side == side}
+        asked = {each.kinds for volley in volleys for each in volley.only_if if each.side == side}
         facts: list[Iterable[object]] = [states.has(kinds).tolist() for kinds in asked]
         facts += [states.firing(v) for v in volleys if v.opens and v.side == side]
         if any(volley.busy_in == number for volley in volleys):
@@ -132,12 +133,7 @@ class Exchanges:
     def _stages(self, number: int, states: dict[Side, int]) -> Stages:
         """Returns the stages of a round that begins in those states."""
         sides = self._sides
-
-        def holds(volley: Volley) -> bool:
-            asked = volley.only_if
-            return not asked or bool(sides[asked.side].has(asked.kinds)[states[asked.side]]) == asked.present
-
-        plan = replace(self._plan, volleys=tuple(filter(holds, self._plan.volleys)))
+        plan = self._plan.as_round_begins(lambda side, kinds: bool(sides[side].has(kinds)[states[side]]))
         flying = {side: bool(sides[enemy].aircraft[states[enemy]]) for side, enemy in OTHER_SIDE.items()}
         opening = {side: plan.pools(number, side, True, flying[side]) for side in sides}
         first = {side: tuple(pool for pool in opening[side] if pool[0].first_strike) for side in sides}

@@ -80,6 +80,7 @@ def forecast(battle: Matchup, endings: "Outcomes", space: str = "") -> Data:
         "subs_split": battle.subs_split.get("defender", 0),
         "subs_stay": has_subs and "defender" not in battle.subs_leave,
         "subs_trapped": battle.against_aircraft is not None,
+        "usual": book.cites("SE-20"),
         "options": [rule.name for rule in book.options if _IN_BATTLE & rule.handlers.keys()],
         "takes": millionths(endings.attacker_takes),
         "wins": millionths(endings.attacker_wins),
@@ -136,4 +137,6 @@ def _spread(endings: "Outcomes") -> Iterator[Data]:
     yield from reversed(list(ranges("attacker", 1, worst, best)))
     if endings.draw:
         yield {"side": "", "least": 0, "most": 0, "chance": millionths(endings.draw)}
+    if endings.undecided:
+        yield {"side": "neither", "least": 0, "most": 0, "chance": millionths(endings.undecided)}
     yield from ranges("defender", -1, -best, -worst)

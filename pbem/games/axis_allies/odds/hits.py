@@ -31,14 +31,18 @@ class Scores:
     def of(self, throws: Iterable[PoolDice]) -> Chances:
         chances = _NO_HITS
         for sure, dice, value, repeat_on, best_of in throws:
-            own = np.concatenate((np.zeros(sure), self._of_dice(dice // best_of, value, repeat_on, best_of)))
-            chances = self._added(own, chances)
+            own = self._of_dice(dice // best_of, value, repeat_on, best_of)
+            if sure:
+                chances = self._added(np.concatenate((np.zeros(sure), own)), chances)
+            else:
+                chances = own if chances is _NO_HITS else self._added(own, chances)
         return chances
 
     def _of_dice(self, dice: int, value: int, repeat_on: int, best_of: int) -> Chances:
         known = self._dice.setdefault((value, repeat_on, best_of), [_NO_HITS])
-        while len(known) <= dice:
+        if len(known) <= dice:
             one_more = self._of_one_die(min(value, SIDES), repeat_on, best_of)
+        while len(known) <= dice:
             known.append(kept_possible(self._added(known[-1], one_more)))
         return known[dice]
 
@@ -167,9 +171,10 @@ def _walk(after_hit: Numbers, length: int) -> Numbers:
 def gunfire(volley: Volley, attackers: SideStates, state: int) -> tuple[Numbers, Chances]:
     """Returns the states that a gun can leave the attackers in, their own last, and each one's chance."""
     aircraft = int(attackers.open_to(volley.hit)[state])
+    after_hit = attackers.after_hit[0, volley.hit]
     dice = volley.dice_at(aircraft)
     chances = Scores(aircraft).of((throw([(volley, dice)]),) if dice else ())
     left = [state]
     while len(left) < len(chances):
-        left.append(attackers.after_hit[0, volley.hit][left[-1]])
+        left.append(after_hit[left[-1]])
     return np.array(left[::-1]), chances[::-1]

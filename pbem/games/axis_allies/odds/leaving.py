@@ -1,13 +1,13 @@
 """Between rounds, units leave a battle by their orders, and the defenceless are lost without dice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from pbem.games.axis_allies.combat.plan import OTHER_SIDE, FirePhase
 from pbem.games.axis_allies.model.state import Side
 from pbem.games.axis_allies.odds.matchup import Matchup
-from pbem.games.axis_allies.odds.states import Chances, Mask, Numbers, SideStates, defended
+from pbem.games.axis_allies.odds.states import Chances, Mask, SideStates, defended
 
 
 class Leaving:
@@ -19,27 +19,35 @@ class Leaving:
         self._defended = defended(self._attackers, self._defenders)
         self._exits = {side: matchup.exits(side) for side in sides}
         self._helpless = self._find_the_helpless()
+        self._nothing_to_do = self._helpless is None and not (matchup.departures or any(self._exits.values()))
 
     def between_rounds(self, table: Chances, over: Chances, fought: int) -> None:
         """Takes out all that leave after a round, the attacker's first (SE-11.5).
 
         Battles that end without dice are moved to `over`.
         """
+        if self._nothing_to_do:
+            return
         rows = list(reversed(range(len(table))))
         for row in rows if fought else ():
             self.remove_defenceless(table, over, row)
         for row in rows if fought or self._matchup.subs_leave_at_once else ():
             self.attacking_subs(table, row, fought)
             self.defenders(table, row, fought)
-        for row in rows if self._helpless is not None else ():
+        for row in rows:
             self.remove_defenceless(table, over, row)
+        if any(self._exits[side] and self._matchup.submerges(side) for side in self._sides):
+            # A stalemate ends the battle before any later order to submerge comes due.
+            stuck = ~self._can_hit("attacker") & ~self._can_hit("defender").T
+            over += table * stuck
+            table *= ~stuck
 
-    def stops(self, row: int, fought: int) -> Mask:
-        """Returns the columns in which the row cannot simply fight another round."""
-        stopping: Mask = ~self._defended[row]
+    def fights_on(self, row: int, fought: int) -> Mask:
+        """Returns the columns in which the row goes straight on to another round."""
+        fighting: Mask = self._defended[row]
         for columns, _ in self._driven_off(row, fought):
-            stopping |= columns
-        return stopping if self._helpless is None else stopping | self._helpless[row]
+            fighting = fighting & ~columns
+        return fighting if self._helpless is None else fighting & ~self._helpless[row]
 
     def remove_defenceless(self, table: Chances, over: Chances, row: int) -> None:
         if self._helpless is not None:
@@ -55,19 +63,15 @@ class Leaving:
 
     def defenders(self, table: Chances, row: int, fought: int) -> None:
         attackers, defenders = self._attackers, self._defenders
-        if not attackers.size[row]:
+        if self._nothing_to_do or not attackers.size[row]:
             return
-
-        def move(leads_to: Numbers) -> None:
-            table[row] = np.bincount(leads_to, table[row], len(defenders))
-
         for each in self._exits["defender"] if not attackers.hunting[row] else ():
             if fought >= each.after and (attackers.only_aircraft[row] or not each.only_from_aircraft):
-                move(defenders.after_subs_leave[each.most])
+                table[row] = np.bincount(defenders.after_subs_leave[each.most], table[row], len(defenders))
         for order, leads_to in defenders.after_departure.items():
             matched = order.unmatched and attackers.count(self._matchup.position.power, order.kind)[row]
             if fought >= max(order.after, 1) and not matched:
-                move(leads_to)
+                table[row] = np.bincount(leads_to, table[row], len(defenders))
 
     def _driven_off(self, row: int, fought: int) -> Iterator[tuple[Mask, int]]:
         """Yields the columns in which the attacker's submarines leave, and the row that this leads to."""
@@ -80,11 +84,11 @@ class Leaving:
     def _find_the_helpless(self) -> Mask | None:
         """Returns the cells in which defenceless units are all that can be hit, and nothing hits back."""
         kinds = self._matchup.plan.defenceless
-        if not self._defenders.has(kinds)[-1]:
+        if not kinds or not self._defenders.has(kinds)[-1]:
             return None
         return self._can_hit("attacker") & ~self._can_hit("attacker", kinds) & ~self._can_hit("defender").T
 
-    def _can_hit(self, side: Side, but_for: Sequence[str] = ()) -> Mask:
+    def _can_hit(self, side: Side, but_for: tuple[str, ...] = ()) -> Mask:
         """Says, by a side's state and then its enemy's, whether it can hit anything but those kinds."""
         own, enemy = self._sides[side], self._sides[OTHER_SIDE[side]]
         able = np.zeros((len(own), len(enemy)), bool)
@@ -95,7 +99,7 @@ class Leaving:
                 and volley.fires_from(self._matchup.round)
             ):
                 firing, exposed = np.array(own.firing(volley)) > 0, enemy.open_to(volley.hit, but_for) > 0
-                if asked := volley.only_if:
+                for asked in volley.only_if:
                     states = firing if asked.side == side else exposed
                     states &= self._sides[asked.side].has(asked.kinds) == asked.present
                 able |= firing[:, None] & exposed

@@ -170,7 +170,7 @@ class Solver:
         for columns, other in zip(list(versions.values())[1:], others, strict=True):
             stays = np.where(columns[:, None], other, stays)
         # It also ends where neither side can hit.
-        fighting = (stays.diagonal() < _CERTAIN) & ~self._leaving.stops(row, self._steady)
+        fighting = (stays.diagonal() < _CERTAIN) & self._leaving.fights_on(row, self._steady)
         visits = _visits(table[row], stays, fighting)
         table[row] = visits * ~fighting
         for version, columns in versions.items():

@@ -44,6 +44,7 @@ class SideStates:
         """
         first = orders[0]
         self._position = first.position
+        self._open: dict[tuple[Hit, tuple[str, ...]], Numbers] = {}
         self.units = [rank[0] for rank in first.ranks]
         stats = [first.position.stats(unit) for unit in self.units]
         leaving = [
@@ -115,10 +116,12 @@ class SideStates:
     def has(self, kinds: Container[str]) -> Mask:
         return self.left @ np.array([unit.kind in kinds for unit in self.units], np.intp) > 0
 
-    def open_to(self, targets: Hit, but_for: Container[str] = ()) -> Numbers:
+    def open_to(self, targets: Hit, but_for: tuple[str, ...] = ()) -> Numbers:
         """Counts how many such hits could fall in each state, leaving out some kinds."""
-        exposed = [can_hit(self._position, targets, u) and u.kind not in but_for for u in self.units]
-        return self._hit_points @ np.array(exposed, np.intp)
+        if (targets, but_for) not in self._open:
+            exposed = [can_hit(self._position, targets, u) and u.kind not in but_for for u in self.units]
+            self._open[targets, but_for] = self._hit_points @ np.array(exposed, np.intp)
+        return self._open[targets, but_for]
 
 
 def _without(count: Count, ranks: list[int]) -> Count:
@@ -184,7 +187,8 @@ class Outcomes:
         """Returns the winner's survivors for each ending: negative for the defender, and 0 with no winner."""
         attacking, defending = self._attacking, self._defending
         won = self.attackers.survivors[:, None] * (attacking & ~defending)
-        return won - self.defenders.survivors * (defending & ~attacking)
+        held = np.maximum(self.defenders.survivors - self.defenders.idle, 1)  # guns alone hold too
+        return won - held * (defending & ~attacking)
 
     def margin_beyond(self, share: float) -> int:
         """Returns the margin that this share of the endings does not pass."""

@@ -20,17 +20,19 @@ rule = Rule(
 def hide_the_subs(plan: FirePlan, position: Position) -> FirePlan:
     kinds = position.book.kinds
     visible = Kinds(tuple(kind for kind, stats in kinds.items() if not stats.submerges))
-    with_subs = {volley.side for volley in plan.volleys if kinds[volley.kind].submerges}
+    subs = tuple(kind for kind, stats in kinds.items() if stats.submerges)
+    with_subs = {volley.side for volley in plan.volleys if volley.kind in subs}
 
     def split(volley: Volley) -> Iterator[Volley]:
-        flying = kinds[volley.kind].domain == "air" and volley.targets == "any"
-        if not (flying and OTHER_SIDE[volley.side] in with_subs):
+        own, enemy = volley.side, OTHER_SIDE[volley.side]
+        if not (kinds[volley.kind].domain == "air" and volley.targets == "any" and enemy in with_subs):
             yield volley
-        elif hunters := plan.hunters(position, volley.side):
-            yield replace(volley, only_if=Condition(volley.side, hunters, present=True))
-            yield replace(volley, only_if=Condition(volley.side, hunters, present=False), targets=visible)
-        else:
-            yield replace(volley, targets=visible)
+            return
+        among_subs, hunters = Condition(enemy, subs, present=True), plan.hunters(position, own)
+        # With no submarine left their hits are like any others, and low luck adds them to the same total.
+        yield replace(volley, only_if=(Condition(enemy, subs, present=False),))
+        yield replace(volley, only_if=(among_subs, Condition(own, hunters, present=True)))
+        yield replace(volley, only_if=(among_subs, Condition(own, hunters, present=False)), targets=visible)
 
     return replace(plan, volleys=tuple(part for volley in plan.volleys for part in split(volley)))
 

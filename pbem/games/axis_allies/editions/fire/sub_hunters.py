@@ -25,8 +25,8 @@ def foil_first_strikes(plan: FirePlan, position: Position) -> FirePlan:
         enemy = OTHER_SIDE[volley.side]
         striking = volley.first_strike and volley.step > FirePhase.SUPPORT
         if striking and (hunters := plan.hunters(position, enemy)):
-            yield replace(volley, only_if=Condition(enemy, hunters, present=False))
-            yield replace(volley, only_if=Condition(enemy, hunters, present=True), first_strike=False)
+            yield replace(volley, only_if=(Condition(enemy, hunters, present=False),))
+            yield replace(volley, only_if=(Condition(enemy, hunters, present=True),), first_strike=False)
         else:
             yield volley
 

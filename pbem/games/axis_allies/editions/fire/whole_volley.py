@@ -12,7 +12,7 @@ from pbem.games.protocol import Event
 rule = Rule(
     "whole-volley",
     "A side rolls all its dice before any casualty is chosen",
-    amends={"SE-10.3": "ED-19.4"},
+    amends={"SE-20": "ED-19.4", "SE-10.3": "ED-19.4"},
     explains={
         "SE-4.1": "A unit hits by rolling its value or lower.",
         "ED-4.4": "A battleship sinks at its second hit in a battle, and is whole again afterwards.",
