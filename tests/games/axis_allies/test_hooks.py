@@ -13,8 +13,8 @@ from pbem.games.axis_allies.economy.capture import CAPITAL_TAKEN, CAPTURE
 from pbem.games.axis_allies.economy.placement import PLACE, PLACEMENT_LIMIT
 from pbem.games.axis_allies.economy.research import RESEARCH_TABLE
 from pbem.games.axis_allies.economy.victory import VICTORY
-from pbem.games.axis_allies.editions.classic import RAID_DAMAGE
 from pbem.games.axis_allies.editions import RULES
+from pbem.games.axis_allies.editions.classic import RAID_DAMAGE
 from pbem.games.axis_allies.model.position import BORDERS, INCOME, STEP
 from pbem.games.axis_allies.model.rule import Hook, Rule
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, UNIT_STATS

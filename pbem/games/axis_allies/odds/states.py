@@ -188,7 +188,7 @@ class Outcomes:
         attacking, defending = self._attacking, self._defending
         won = self.attackers.survivors[:, None] * (attacking & ~defending)
         held = np.maximum(self.defenders.survivors - self.defenders.idle, 1)  # guns alone hold too
-        return won - held * (defending & ~attacking)
+        return np.asarray(won - held * (defending & ~attacking), np.intp)
 
     def margin_beyond(self, share: float) -> int:
         """Returns the margin that this share of the endings does not pass."""
