@@ -41,7 +41,7 @@ def changed(path, value):
         (["edition"], "deluxe", "deluxe is not an edition"),
         (["options"], ["low-lick"], "Did you mean low-luck"),
         (["victory", 0, "side"], "Martians", "Martians is not a side"),
-        (["victory", 0, "hold"], 0, "needs `hold` or `income`"),
+        (["victory", 0, "hold"], 0, "needs `hold`, `income` or `cities`"),
         (["canals", 0, "between"], ["Red Sea", "Persia"], "Persia is not a sea zone"),
         (["losses", "land_attack"], ["cavalry"], "cavalry is not a kind of unit"),
         (["units", "transport", "carries"], {"cavalry": 1}, "cavalry is not a kind of unit"),
