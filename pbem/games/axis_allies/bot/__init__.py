@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pbem.games.axis_allies.bot import attacks, fleets, noncombat, purchases
+from pbem.games.axis_allies.bot import attacks, fleets, noncombat, placing, purchases
 from pbem.games.axis_allies.bot.answers import answer
 from pbem.games.axis_allies.bot.evaluation import Evaluation
 from pbem.games.axis_allies.game import AxisAllies
@@ -31,12 +31,10 @@ def write_mail(game: AxisAllies, state: State, seat: str, lot: RandomChoice | No
 def _noncombat(board: Evaluation) -> None:
     # Carriers that must come for their fighters (SE-7.6) are not free for anything else.
     board.add(*rescue(board))
-    noncombat.relieve_capitals(board)
     fleets.ferry(board)
-    fleets.escort(board)
-    noncombat.march(board)
+    noncombat.deploy_warships(board)
+    noncombat.deploy_troops_and_aircraft(board)
     noncombat.make_room_for_guns(board)
-    noncombat.land_aircraft(board)
 
 
 def _end(board: Evaluation) -> None:
@@ -49,7 +47,7 @@ _PLANS: dict[str, Callable[[Evaluation], None]] = {
     "buy": purchases.buy,
     "combat": attacks.attack,
     "noncombat": _noncombat,
-    "place": purchases.place,
+    "place": placing.place,
     "end": _end,
 }
 """A phase that an option adds has no plan, and is passed over."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pbem.games.axis_allies.bot.threats import attack, chance, defence
+from pbem.games.axis_allies.bot.estimates import army, attack, defence, estimate
 from pbem.games.axis_allies.combat import retreats
 from pbem.games.axis_allies.combat.questions import battles_ahead
 from pbem.games.axis_allies.game import AxisAllies
@@ -29,7 +29,8 @@ def answer(game: AxisAllies, state: State, seat: str) -> list[forms.Form]:
 
 
 def _attackers_chance(position: Position, space: str) -> float:
-    return chance(attack(position, position.attackers(space)), defence(position, position.defenders(space)))
+    attackers, defenders = attack(position, position.attackers(space)), defence(position, position.defenders(space))
+    return estimate(army(attackers), army(defenders)).wins
 
 
 def _defence(position: Position, space: str, seat: str) -> Iterator[forms.Clause]:

@@ -1,18 +1,21 @@
 """The bot finds the units that could join an attack on a space, and the orders that bring them."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from pbem.games.axis_allies.bot.distances import surface_routes
-from pbem.games.axis_allies.bot.evaluation import Evaluation, force
-from pbem.games.axis_allies.bot.fleets import peaceful_routes, trips_for
-from pbem.games.axis_allies.bot.threats import defence
+from pbem.games.axis_allies.bot.distances import steps_to, surface_routes
+from pbem.games.axis_allies.bot.draft import force
+from pbem.games.axis_allies.bot.evaluation import Evaluation
+from pbem.games.axis_allies.bot.fleets import SEAWORTHY, Trip, gathered, peaceful_routes, trips_for
+from pbem.games.axis_allies.bot.estimates import defence
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.by_sea import landing_zone
-from pbem.games.axis_allies.movement.carriers import nearest_airfield, own_aircraft
+from pbem.games.axis_allies.movement.carriers import is_airfield, nearest_airfield, own_aircraft
 from pbem.games.axis_allies.movement.routes import Route, in_range
+
+SAFE_FIELD = 0.7  # the enemy's chance against a territory that aircraft may still count on
 
 
 class Detachment(NamedTuple):
@@ -21,6 +24,7 @@ class Detachment(NamedTuple):
     units: Sequence[Unit]
     voyage: forms.Voyage | None = None
     via: tuple[str, ...] = ()
+    ship: Unit | None = None
 
 
 class AttackForces:
@@ -43,17 +47,16 @@ class AttackForces:
                 self._surface_routes.setdefault(end, {})[key] = route
 
     def marching(self, target: str) -> list[Detachment]:
-        """Returns the troops or warships that can reach the target, the cheapest first."""
-        detachments = []
+        """Returns the troops or warships that can reach the target: the cheapest first, and pickets last."""
+        board, detachments = self.board, []
         for (origin, kind), route in self._surface_routes.get(target, {}).items():
-            if self.board.kind(kind).deck and self._awaits_fighters(origin):
+            if origin == target or (board.kind(kind).deck and self._awaits_fighters(origin)):
                 continue
-            at_sea = origin in self.board.book.sea
-            units = self.board.idle(origin, "sea") if at_sea else self.board.spare(origin, target)
-            detachments += [
-                Detachment([u], via=route[1:-1]) for u in units if u.kind == kind and origin != target
-            ]
-        return sorted(detachments, key=lambda detachment: self.board.stats(detachment.units[0]).cost)
+            units = board.idle(origin, board.kind(kind).domain, kind)
+            detachments += [Detachment([unit], via=route[1:-1]) for unit in units]
+        origins = {each.units[0].space for each in detachments} & board.book.land.keys()
+        spare = {unit.id for origin in origins for unit in board.spare(origin)}
+        return sorted(detachments, key=lambda each: (each.units[0].id not in spare, board.stats(each.units[0]).cost))
 
     def _awaits_fighters(self, zone: str) -> bool:
         gone = (unit for unit in own_aircraft(self.board) if unit.path and unit.start == zone)
@@ -67,6 +70,14 @@ class AttackForces:
         def waiting(port: str) -> list[Unit]:
             return [unit for unit in spare(port) if unit.id not in taken]
 
+        @cache
+        def is_exposed(zone: str) -> bool:
+            return board.reply(zone, gathered(board, zone)).chance > SEAWORTHY
+
+        def merit(trip: Trip) -> tuple[bool, float, int]:
+            # Troops with no enemy to walk to go first.
+            return is_exposed(trip.zone), board.land_pull.get(trip.troops[0].space, 0), -len(trip.troops)
+
         detachments = []
         for (origin, kind), lanes in self._lanes.items():
             routes = [route for route in lanes if route[-1] in zones and not board.is_hostile(route[-1])]
@@ -76,34 +87,33 @@ class AttackForces:
                     trip
                     for trip in trips_for(board, ship, routes, waiting)
                     if trip.troops and all(board.stats(unit).fights for unit in trip.troops)
-                    if self._worth_the_risk(target, origin, trip.zone)
                 ]
                 if loaded:
-                    # Troops with no enemy to walk to go first.
-                    best = min(loaded, key=lambda each: self.board.land_pull.get(each.troops[0].space, 0))
+                    best = min(loaded, key=merit)
                     taken.update(unit.id for unit in best.troops)
-                    detachments.append(Detachment(best.troops, best.voyage(board, target)))
-        return detachments
-
-    def _worth_the_risk(self, target: str, origin: str, zone: str) -> bool:
-        if zone == origin or zone not in self.board.threats or self.board.complex_in(target):
-            return True
-        convoy = defence(self.board, self.board.idle(origin, "sea"))
-        return self.board.danger(zone, convoy) < max(0.6, self.board.danger(origin))
+                    detachments.append(Detachment(best.troops, best.voyage(board, target), ship=ship))
+        return sorted(detachments, key=lambda detachment: -len(detachment.units))
 
     def flying(self, target: str) -> list[Detachment]:
-        """Returns the aircraft that could attack and then land, those with least range first."""
+        """Returns the aircraft that could attack and then land in safety, those with least range first."""
         board, detachments = self.board, []
         for (origin, kind), distance in self._flights.items():
-            aircraft = self.board.idle(origin, "air", kind) if target in distance else []
+            aircraft = board.idle(origin, "air", kind) if target in distance else []
             if aircraft and origin != target:
                 left = board.moves_left(aircraft[0]) - distance[target]
-                arrived = aircraft[0]._replace(space=target, spent=distance[target])
                 # The rules would accept a carrier that might retreat back in time, but it seldom does.
-                based = origin in board.book.land or self._decks_stay(origin)
-                if (based and distance[target] <= left) or nearest_airfield(board, arrived) is not None:
+                to_deck = origin in board.book.sea and self._decks_stay(origin) and distance[target] <= left
+                if to_deck or self._to_safe_field.get(target, left + 1) <= left:
                     detachments += [Detachment([unit]) for unit in aircraft]
         return sorted(detachments, key=lambda detachment: board.moves_left(detachment.units[0]))
+
+    @cached_property
+    def _to_safe_field(self) -> dict[str, int]:
+        board = self.board
+        fields = [space for space in board.book.land if is_airfield(board, space)]
+        wing = defence(board, own_aircraft(board)[:2])
+        safe = [space for space in fields if board.danger(space, [*wing, *board.recruits(space)]) < SAFE_FIELD]
+        return steps_to(board, safe or fields)
 
     def _decks_stay(self, zone: str) -> bool:
         ships = self.board.all_mine()

@@ -1,40 +1,46 @@
-"""The bot attacks the best targets first, each with enough to win and no more."""
+"""The bot makes the attacks that pay best first, and checks each against the exact odds."""
 
-from bisect import bisect_left
-
+from pbem import work
 from pbem.games.axis_allies.bot.attack_forces import AttackForces, orders_for
-from pbem.games.axis_allies.bot.evaluation import Evaluation, force
-from pbem.games.axis_allies.bot.threats import chance_against
+from pbem.games.axis_allies.bot.attack_plans import Plan, least_chance, plans
+from pbem.games.axis_allies.bot.estimates import defence
+from pbem.games.axis_allies.bot.evaluation import SAFE, Evaluation
+from pbem.games.axis_allies.bot.raids import fire_rockets, raid
 from pbem.games.axis_allies.combat.forces import arriving
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
-from pbem.games.axis_allies.movement.declaration import landing_at
+from pbem.games.axis_allies.movement.declaration import declare_combat, landing_at
+from pbem.games.axis_allies.odds.answers import OddsPreview
+from pbem.games.axis_allies.odds.forecast import reckon
+from pbem.games.axis_allies.odds.limits import TooBig
+from pbem.games.axis_allies.odds.matchup import matchup
+from pbem.games.axis_allies.turn.pending import suppose_success
 
-WORTH_TRYING = 0.7
-FOR_A_CAPITAL = 0.55
-SURE = 0.93
-# Against this many defenders, everything in reach goes in: it saves lives, and has to hold the ground.
-PITCHED_BATTLE = 5
-RAID_SHARE = 0.6
 NEUTRAL_SHARE = 0.06
+EXACT_ODDS = work.Budget(60_000)  # for one battle. In a bigger one luck counts for little
 
 
 def attack(board: Evaluation) -> None:
     forces = AttackForces(board)
-    targets = [*board.prizes, *(zone for zone in board.book.sea if board.is_hostile(zone))]
-    spoils = {space: sum(board.stats(unit).cost for unit in board.enemies(space)) for space in targets}
-    targets.sort(key=lambda space: board.prizes.get(space, 2) + spoils[space] / 8, reverse=True)
+    targets = [*board.prizes, *(zone for zone in board.book.sea if board.defenders(zone))]
     for target in targets:
-        if not board.defenders(target):
-            walk_in(board, forces, target)
-        elif board.attackers(target):
+        if board.is_hostile(target) and board.defenders(target) and board.attackers(target):
             # Ships that lie among enemies must fight, and the line stops the mail at those dice.
             board.add(forms.Attack(target))
-        else:
+    profits = {target: found[0].profit for target in targets if (found := plans(board, forces, target))}
+    for target in sorted(profits, key=lambda target: -profits[target]):
+        if _is_open(board, target):
+            _walk_in(board, forces, target)
+        elif board.defenders(target):
             _give_battle(board, forces, target)
     raid(board, forces)
-    fire_rocket(board)
+    for target in sorted(board.beaten, key=lambda target: -profits[target]):
+        for order in orders_for(forces.flying(target)[: len(board.defenders(target))], target):
+            if not board.enemy_gun(target):
+                board.add(order)
+    fire_rockets(board)
     if found := neutral_to_violate(board):
         board.move([found[0]], found[1])
     for target in targets:
@@ -43,34 +49,36 @@ def attack(board: Evaluation) -> None:
 
 
 def _give_battle(board: Evaluation, forces: AttackForces, target: str) -> None:
-    on_land = target in board.book.land
-    marching = forces.marching(target)
-    surface = marching + forces.shipped(target, marching) if on_land else marching
-    if on_land and not surface:
-        return
-    # Troops lead, to take the losses and the ground. Aircraft come before more, since they get away after.
-    lead = len(board.defenders(target)) + 1
-    detachments = [*surface[:lead], *forces.flying(target), *surface[lead:]]
-
-    def odds(count: int) -> float:
-        return chance_against(board, [unit for each in detachments[:count] for unit in each.units], target)
-
-    needed = FOR_A_CAPITAL if target in board.book.capital.values() else WORTH_TRYING
-    if odds(len(detachments)) < needed:
-        return
-    enough = len(detachments)
-    if on_land and lead <= PITCHED_BATTLE and not board.complex_in(target):
-        enough = bisect_left(range(enough), SURE, key=odds)
-    elif not on_land:
-        enough = min(bisect_left(range(enough), SURE, key=odds) + 1, enough)
+    found = plans(board, forces, target)
     # A rule may forbid splitting a stack, and then everything goes.
-    for count in sorted({enough, len(detachments)}):
+    largest = max(found, key=lambda plan: len(plan.detachments), default=None)
+    for plan in [found[0], largest] if largest else []:
         trial = board.fork()
-        for order in (*orders_for(detachments[:count], target), *forces.bombarding(detachments[:count])):
+        accepted = [trial.add(order) for order in orders_for(plan.detachments, target)]
+        for order in forces.bombarding(plan.detachments):
             trial.add(order)
-        if chance_against(board, arriving(trial, target), target) >= needed:
+        if not board.is_hostile(target):
+            trial.add(forms.Attack(target))
+        if _chance(trial, target, plan if all(accepted) else None) >= least_chance(board, target):
             board.adopt(trial)
+            board.beaten |= {target}
             return
+
+
+def _chance(play: Play, target: str, plan: Plan | None) -> float:
+    """Returns the odds that a player would be told or, for a battle that is too big, the plan's estimate."""
+    trial = play.fork()
+    preview = OddsPreview(trial)
+    declare_combat(trial)
+    trial.turn.agenda = tuple(action for action in trial.turn.agenda if action.space == target)
+    suppose_success(trial, False, preview)
+    if target not in preview.battles:
+        return 0
+    try:
+        with work.apart(), work.counting():
+            return reckon(matchup(*preview.battles[target]), budget=EXACT_ODDS).attacker_wins
+    except (TooBig, work.TooMuchWork):
+        return plan.chance if plan else 0
 
 
 def _clauses(position: Position, target: str) -> list[forms.Clause]:
@@ -97,50 +105,27 @@ def _is_open(position: Position, territory: str) -> bool:
     return not any(territory in unit.path and position.stats(unit).domain == "land" for unit in near)
 
 
-def walk_in(board: Evaluation, forces: AttackForces, target: str) -> None:
-    if not _is_open(board, target):
-        return
-    marching = forces.marching(target)
-    tanks = [each.units[0] for each in marching if board.stats(each.units[0]).blitzes and not each.via]
-    if tanks and _blitz(board, tanks[0], target, alone=len(tanks) == len(marching)):
-        return
-    for detachment in marching or forces.shipped(target, ()):
-        if board.add(*orders_for([detachment], target)):
+def _walk_in(board: Evaluation, forces: AttackForces, target: str) -> None:
+    for plan in plans(board, forces, target):
+        first, *others = plan.detachments
+        blitzes = not (others or first.voyage or first.via) and board.stats(first.units[0]).blitzes
+        if blitzes and _blitz(board, first.units[0], target):
+            return
+        if board.add(*orders_for(plan.detachments, target)):
             return
 
 
-def _blitz(board: Evaluation, tank: Unit, target: str, alone: bool) -> bool:
+def _blitz(board: Evaluation, tank: Unit, target: str) -> bool:
     """Sends a tank through the target to a second prize, or back home if it would be picked off there."""
     onward = [
-        space for space in board.book.borders[target] if space in board.prizes and _is_open(board, space)
+        space
+        for space in board.book.borders[target]
+        if space in board.prizes and _is_open(board, space)
+        if board.risk(space, defence(board, [tank])) < board.worth[space]
     ]
     if onward:
-        return board.move([tank], max(onward, key=board.worth), (target,))
-    return alone and target in board.threats and board.move([tank], tank.space, (target,))
-
-
-def _enemy_complexes(board: Evaluation) -> list[str]:
-    """Returns the complexes of enemies that have cash to lose, the richest first."""
-    sites = filter(None, map(board.complex_in, board.prizes))
-    cash = {site.space: board.state.cash[site.owner] for site in sites}
-    return sorted(filter(cash.get, cash), key=lambda name: -cash[name])
-
-
-def raid(board: Evaluation, forces: AttackForces) -> None:
-    """Raids with the bombers that no battle needed. One die a bomber barely pays for the losses to guns."""
-    for target in _enemy_complexes(board):
-        least = 1 if not board.enemy_gun(target) or board.luck("raid") < RAID_SHARE else 2
-        bombers = [p.units[0] for p in forces.flying(target) if board.stats(p.units[0]).raid_dice >= least]
-        for origin in dict.fromkeys(unit.space for unit in bombers):
-            wing = force(unit for unit in bombers if unit.space == origin)
-            board.add(forms.Raid("combat", target, wing, origin))
-
-
-def fire_rocket(board: Evaluation) -> None:
-    guns = [unit for unit in board.all_mine() if board.stats(unit).rocket_range]
-    for target in _enemy_complexes(board):
-        if any(board.add(forms.Rocket("combat", gun.space, target)) for gun in guns):
-            return
+        return board.move([tank], max(onward, key=board.worth.__getitem__), (target,))
+    return board.danger(target, defence(board, [tank])) > SAFE and board.move([tank], tank.space, (target,))
 
 
 def neutral_to_violate(board: Evaluation) -> tuple[Unit, str] | None:

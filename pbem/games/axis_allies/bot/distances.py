@@ -1,6 +1,7 @@
 """The bot works out where units can get to, and how strongly a distant prize attracts them."""
 
-from collections.abc import Callable, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from heapq import heappop, heappush
 
 from pbem.games.axis_allies.model.position import Position
@@ -60,3 +61,16 @@ def by_sea(position: Position, prizes: Mapping[str, float], fading: float) -> di
         return step in position.book.sea and not position.closed_canal(position.power, origin, step)
 
     return attraction(position, zones, fading, navigable)
+
+
+def steps_to(position: Position, places: Iterable[str]) -> dict[str, int]:
+    """Gives the length of the flight from each space to the nearest of the places."""
+    steps = dict.fromkeys(places, 0)
+    frontier = deque(steps)
+    while frontier:
+        space = frontier.popleft()
+        for step in position.book.borders[space]:
+            if step not in steps and not position.is_neutral(step):
+                steps[step] = steps[space] + 1
+                frontier.append(step)
+    return steps

@@ -1,78 +1,45 @@
-"""The bot drafts its mail on a position, and judges what there is worth taking and what is in danger."""
+"""The bot judges what is worth taking, and what the enemy's reply would cost it in each space."""
 
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from math import log2
 from random import Random
+from typing import NamedTuple
 
 from pbem.games.axis_allies.bot import distances
-from pbem.games.axis_allies.bot.threats import Pips, Threats, attack, chance, defence, find_threats
-from pbem.games.axis_allies.economy.placement import usable_complexes
-from pbem.games.axis_allies.model import forms
-from pbem.games.axis_allies.model.play import ParsedOrder, Play
-from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rulebook import Rulebook
-from pbem.games.axis_allies.model.state import State
-from pbem.games.axis_allies.model.units import Domain, Unit
-from pbem.games.axis_allies.turn.phases import Phase, carry_out, phase_number, phases
-from pbem.record.dice.source import NoDice
-from pbem.text.problems import Refused
+from pbem.games.axis_allies.bot.draft import Draft
+from pbem.games.axis_allies.bot.estimates import Army, Combatant, army, attack, defence, defending, estimate
+from pbem.games.axis_allies.bot.threats import Threats, find_threats
+from pbem.games.axis_allies.bot.worth import worths
+from pbem.games.axis_allies.economy.placement import limit, usable_complexes
+from pbem.games.axis_allies.model.units import Unit
 
-COMPLEX_WORTH = 3
-CAPITAL_WORTH = 10
 SAFE = 0.3  # the enemy's chance that a complex's garrison may leave open
+REPLY = 0.7  # the share of its possible gains that the enemy makes, since it cannot attack everywhere
+GROUND = 0.7  # the share of a territory's worth that is lost with it, since it may be retaken
+OPEN_DOOR = 0.6  # the further share for a territory left empty, which costs nothing to take or to cross
+IDLENESS = 0.8  # what it costs to keep a unit in a garrison for a turn, in IPCs
+FADING = 0.5  # what is left of a prize's attraction one territory further off
+MOST_PULL = 25
+PROGRESS = {"land": 0.12, "sea": 0.08, "air": 0.06}  # the share of its cost that a unit gains as the pull doubles
 
 
-def force(units: Iterable[Unit]) -> forms.Force:
-    return forms.as_force(Counter(unit.kind for unit in units))
+class Reply(NamedTuple):
+    """The enemy's best attack on a space has a chance of winning, and a likely cost to us in IPCs."""
+
+    chance: float
+    cost: float
 
 
-class Draft(Play):
-    """A draft is a mail being written, and the position after it. It keeps only orders that are legal."""
-
-    def __init__(self, book: Rulebook, state: State, *orders: forms.Form) -> None:
-        super().__init__(book, state, NoDice())
-        self.orders = orders
-        self.start = Position(book, state)  # before any of them
-
-    @property
-    def phase(self) -> Phase:
-        return phases(self)[phase_number(self)]
-
-    def add(self, *orders: forms.Form) -> bool:
-        """Adds orders of the current phase, all of them or none, and says which."""
-        trial, phase = self.fork(), self.phase
-        try:
-            for order in orders:
-                trial.orders += (order,)
-                trial.in_hand = ParsedOrder.made_up(self.power, order)
-                carry_out(trial, phase, order)
-        except Refused:
-            return False
-        if any(phase.check(trial)):
-            return False
-        self.adopt(trial)
-        return True
-
-    def move(self, units: list[Unit], destination: str, via: tuple[str, ...] = ()) -> bool:
-        """Adds a move of units that stand in one space, and says whether the rules accept it."""
-        return self.add(forms.Move(self.turn.phase, force(units), units[0].space, destination, via))
-
-    def idle(self, space: str, domain: Domain, kind: str = "") -> list[Unit]:
-        """Returns the fighting units in a space, of any kind or of one, that have had no order this turn."""
-        unmoved = (unit for unit in self.mine(space) if not (unit.moved_in or unit.done or unit.fought))
-        fighting = (unit for unit in unmoved if self.stats(unit).fights and not self.is_cargo(unit))
-        return [unit for unit in self.only(domain, fighting) if kind in ("", unit.kind)]
-
-    def spaces(self) -> list[str]:
-        """Returns the spaces where the power has units."""
-        return list(dict.fromkeys(unit.space for unit in self.all_mine()))
+def some_counts(most: int) -> list[int]:
+    """Returns the numbers of units that are worth trying, from none to all."""
+    return sorted({*range(min(most, 3) + 1), most // 3, most // 2, most * 3 // 4, max(most - 1, 0), most})
 
 
 class Evaluation(Draft):
     """An evaluation works out only once what depends on enemy units, which stand still during a mail."""
+
+    beaten: frozenset[str] = frozenset()  # the spaces that the draft attacks, whose units will not reply
 
     def luck(self, topic: str) -> float:
         """Returns a number from 0 to 1 for a choice, which stays the same all through a turn's first mail."""
@@ -80,23 +47,19 @@ class Evaluation(Draft):
         seed = f"{topic} {state.round} {self.start.power} {state.next_id} {len(state.stacks)}"
         return Random(seed).random()
 
-    def worth(self, territory: str) -> float:
-        worth = max(self.book.land[territory].value, 0.3)
-        if self.start.complex_in(territory):
-            worth += COMPLEX_WORTH
-        if territory in self.book.capital.values():
-            worth += CAPITAL_WORTH
-        return worth
+    @cached_property
+    def worth(self) -> dict[str, float]:
+        return worths(self.start)
 
     @cached_property
     def prizes(self) -> dict[str, float]:
         hostile = filter(self.start.is_hostile, self.book.land)
-        return {name: self.worth(name) for name in hostile if self.start.in_the_war(name)}
+        return {name: min(self.worth[name] / 2, MOST_PULL) for name in hostile if self.start.in_the_war(name)}
 
     @cached_property
     def land_pull(self) -> dict[str, float]:
         """Gives the attraction of each territory that has a way overland to the enemy."""
-        return distances.by_land(self.start, self.prizes, 0.55)
+        return distances.by_land(self.start, self.prizes, FADING)
 
     @cached_property
     def sea_pull(self) -> dict[str, float]:
@@ -107,6 +70,32 @@ class Evaluation(Draft):
         return distances.attraction(self.start, self.prizes, 0.7, lambda _, to: not self.start.is_neutral(to))
 
     @cached_property
+    def troop_pull(self) -> dict[str, float]:
+        """Draws troops to the enemy or, where there is no way overland, to the best coast to embark from."""
+        book = self.book
+        coasts = {
+            coast: max(self.sea_pull.get(zone, 0) for zone in book.seas_beside(coast))
+            for coast in book.land
+            if coast not in self.land_pull and book.seas_beside(coast) and self.start.is_friendly(coast)
+        }
+        pull = distances.by_land(self.start, coasts, 0.8)
+        if self.harbour:
+            near = (self.harbour[0], *book.land_beside(self.harbour[0]))
+            pull |= distances.by_land(self.start, {name: coasts[name] for name in near if name in coasts}, 0.8)
+        return {space: worth / 10 for space, worth in pull.items()} | self.land_pull
+
+    def appeal(self, kind: str, spaces: Iterable[str], pull: Mapping[str, float]) -> dict[str, float]:
+        """Gives what a unit gains in IPCs by standing in each space, from how near that is to a prize."""
+        stats = self.kind(kind)
+        rate = PROGRESS[stats.domain] * stats.cost
+        return {space: rate * log2(pull.get(space, 0) + 1e-6) for space in spaces}
+
+    @cached_property
+    def sites(self) -> dict[str, int | None]:
+        """Gives each complex that can build this turn, and how many units. None is no limit."""
+        return {site: limit(self, factory) for site, factory in usable_complexes(self).items()}
+
+    @cached_property
     def harbour(self) -> tuple[str, str] | None:
         """Gives the complex and the zone that troops are shipped from, if the enemy is overseas."""
         ports = [
@@ -115,48 +104,100 @@ class Evaluation(Draft):
             for zone in self.book.seas_beside(site)
             if site not in self.land_pull and zone in self.sea_pull
         ]
-        return max(ports, key=lambda port: self.sea_pull[port[1]], default=None)
+        return max(ports, key=lambda port: self.book.land[port[0]].value * self.sea_pull[port[1]], default=None)
+
+    @cached_property
+    def sailings(self) -> dict[int, Collection[str]]:
+        """Gives the zones that each of our warships could move to without a fight."""
+        ships = [u for u in self.only("sea", self.start.all_mine()) if not self.stats(u).carries]
+        return {ship.id: distances.surface_routes(self.start, ship, fighting=False) for ship in ships}
 
     @cached_property
     def threats(self) -> Threats:
         return find_threats(self.start)
+
+    @cached_property
+    def _waves(self) -> dict[tuple[str, frozenset[str]], list[Army]]:
+        return {}
+
+    @cached_property
+    def _flak(self) -> dict[str, int]:
+        ours = (unit for unit in self.start.state.units() if self.book.allied(unit.owner, self.power))
+        return {unit.space: flak for unit in ours if (flak := self.stats(unit).anti_air) and not unit.aboard}
+
+    @cached_property
+    def strongholds(self) -> frozenset[str]:
+        """Gives the capitals and the territories with a complex, which are worth one attack after another."""
+        complexes = filter(self.start.complex_in, self.book.land)
+        return frozenset([*complexes, *filter(None, self.book.capital.values())])
 
     def holders(self, space: str) -> list[Unit]:
         """Returns our side's units that would defend a space, as the draft stands."""
         ours = (unit for unit in self.state.at(space) if self.book.allied(unit.owner, self.power))
         return [unit for unit in ours if self.defends(unit) and not self.is_cargo(unit)]
 
-    def danger(self, space: str, more: Pips = ()) -> float:
-        """Estimates the enemy's chance there, with `more` defenders."""
-        return self.danger_to(space, [*defence(self.start, self.holders(space)), *more])
+    def garrison(self, space: str) -> list[Combatant]:
+        return defence(self, self.holders(space))
 
-    def danger_to(self, space: str, defenders: Pips, beaten: str = "") -> float:
-        waves = [
-            attack(self.start, (unit for unit in units if unit.space != beaten))
-            for units in self.threats.get(space, {}).values()
-        ]
-        if space in self.book.capital.values():
-            # A capital is worth one attack after another.
-            waves = [list(chain(*waves))]
-        return max((chance(wave, defenders) for wave in waves), default=0)
+    def waves(self, space: str, beaten: str = "") -> list[Army]:
+        """Returns each enemy power's attack on a space, without the units in one more beaten space."""
+        key = (space, self.beaten | {beaten})
+        if key not in self._waves:
+            forces = ([u for u in units if u.space not in key[1]] for units in self.threats[space].values())
+            self._waves[key] = [army(attack(self.start, units)) for units in forces if units]
+        return self._waves[key]
 
-    def recruits(self, territory: str) -> list[float]:
-        """Returns the defence that this turn's purchase could add to a territory."""
-        if territory != self.book.capital[self.power]:
+    def reply(self, space: str, defenders: Iterable[Combatant], beaten: str = "") -> Reply:
+        """Weighs the attacks that the enemy could make on those defenders, and returns its best."""
+        if space not in self.threats:
+            return Reply(0, 0)
+        force, waves = army(defenders), self.waves(space, beaten)
+        plans = [[wave] for wave in waves]
+        if len(waves) > 1 and (space in self.strongholds or len(force) > 5):
+            plans.append(waves)
+        replies = [self._reply(space, force, plan) for plan in plans]
+        return Reply(max((r.chance for r in replies), default=0), max((r.cost for r in replies), default=0))
+
+    def _reply(self, space: str, defenders: Army, waves: Sequence[Army]) -> Reply:
+        stake = GROUND * self.worth.get(space, 0)
+        if not defenders:
+            taken = space in self.book.land and any(each.domain == "land" for each in waves[0])
+            return Reply(taken, taken * (REPLY + OPEN_DOOR) * (stake + 1))
+        holds, trade = 1.0, 0.0
+        for wave in waves:
+            battle = estimate(wave, defenders, self._flak.get(space, 0))
+            # The defenders of a capital have nowhere better to fall.
+            ours = 0 if space == self.book.capital[self.power] else battle.defenders_lost
+            trade += holds * (ours - battle.attackers_lost)
+            holds *= 1 - (battle.takes if stake else battle.wins)
+            defenders = battle.defenders_left
+        ground = stake * (1 - holds)
+        return Reply(1 - holds, REPLY * max(trade + ground, ground / 2))
+
+    def risk(self, space: str, defenders: Iterable[Combatant], beaten: str = "") -> float:
+        return self.reply(space, defenders, beaten).cost
+
+    def danger(self, space: str, more: Iterable[Combatant] = ()) -> float:
+        """Estimates the enemy's chance there as the draft stands, with `more` defenders."""
+        return self.reply(space, [*self.garrison(space), *more]).chance if space in self.threats else 0
+
+    def recruits(self, territory: str) -> list[Combatant]:
+        """Returns the most that this turn's purchase could add to the defence of a territory."""
+        if territory not in self.sites:
             return []
         kinds = (self.kind(kind) for kind, count in self.turn.bought.items() for _ in range(count))
-        return [stats.defence for stats in kinds if stats.fights and stats.domain != "sea"]
+        found = [each for s in kinds if s.fights and s.domain != "sea" for each in defending(s)]
+        return found[: self.sites[territory]]
 
-    def spare(self, territory: str, beaten: str = "") -> list[Unit]:
-        """Returns the idle troops that can leave a territory, which is all but the garrison of a complex."""
-        troops = sorted(self.idle(territory, "land"), key=lambda unit: self.stats(unit).attack)
-        if not troops or territory not in self.threats or not self.complex_in(territory):
+    def spare(self, territory: str) -> list[Unit]:
+        """Returns the idle troops that can leave a territory, which is all but those that it pays to keep."""
+        troops = sorted(self.idle(territory, "land"), key=lambda unit: self.stats(unit).cost)
+        if not troops or territory not in self.threats:
             return troops
-        leaving = {unit.id for unit in troops}
-        others = defence(self, (unit for unit in self.holders(territory) if unit.id not in leaving))
+        others = defence(self, (unit for unit in self.holders(territory) if unit not in troops))
         others += self.recruits(territory)
 
-        def enough(count: int) -> bool:
-            return self.danger_to(territory, others + defence(self, troops[:count]), beaten) <= SAFE
+        def cost(count: int) -> float:
+            return self.risk(territory, others + defence(self, troops[:count])) + IDLENESS * count
 
-        return troops[bisect_left(range(len(troops)), True, key=enough) :]
+        return troops[min(some_counts(len(troops)), key=cost) :]

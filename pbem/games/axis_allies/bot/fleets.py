@@ -1,4 +1,4 @@
-"""The bot's transports ferry troops to the war, and its warships escort them."""
+"""The bot's transports ferry troops to the war."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies.bot import distances
 from pbem.games.axis_allies.bot.distances import surface_routes
-from pbem.games.axis_allies.bot.evaluation import Evaluation, force
-from pbem.games.axis_allies.bot.threats import defence
+from pbem.games.axis_allies.bot.draft import force
+from pbem.games.axis_allies.bot.evaluation import Evaluation
+from pbem.games.axis_allies.bot.estimates import Combatant, defence
+from pbem.games.axis_allies.bot.placing import new_ships
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.loads import fullest_load, kinds_of
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.routes import Route
 
-SEAWORTHY = 0.65  # the enemy's chance that a fleet will sail into
+SEAWORTHY = 0.5  # the enemy's chance that a fleet will sail into
+TRIFLE = 3  # a likely loss that is no reason to keep out of a zone, in IPCs
 
 Merit = tuple[float, int, float]  # safety, then the kind of trip, then how well it is served
 FETCHING, CARRYING, DELIVERING = range(3)
@@ -82,6 +85,22 @@ def trips_for(
                 yield Trip(ship, route, load)
 
 
+def gathered(board: Evaluation, zone: str) -> list[Combatant]:
+    """Returns the defence of a zone, with the idle warships that could come and are not needed elsewhere."""
+    ships = [unit for unit in board.all_mine() if unit.space in board.book.sea]
+    sailed = {ship.space for ship in ships if ship.moved_in and board.stats(ship).carries}
+    exposed = set() if zone in sailed else {other for other in sailed if board.danger(other) > SEAWORTHY}
+    fleet = [unit for unit in board.holders(zone) if unit.owner != board.power or not board.flies(unit)]
+    for ship in ships:
+        ends = board.sailings.get(ship.id, ())
+        if ship.space != zone and not ship.moved_in and zone in ends and exposed.isdisjoint(ends):
+            fleet.append(ship)
+    decks = sum(board.stats(ship).deck for ship in fleet if ship.owner == board.power)
+    fighters = [unit for unit in board.all_mine() if board.stats(unit).lands_on_deck][:decks] if decks else []
+    launched = new_ships(board) if board.harbour and zone == board.harbour[1] else []
+    return [*defence(board, [*fleet, *fighters]), *launched]
+
+
 def ferry(board: Evaluation) -> None:
     homeward = _pull_of_waiting_troops(board)
     for zone in filter(board.book.sea.__contains__, board.spaces()):
@@ -116,12 +135,15 @@ def _ranked_trips(
     board: Evaluation, ship: Unit, homeward: dict[str, float]
 ) -> Iterator[tuple[Merit, Trip, str]]:
     pull, routes = board.land_pull, peaceful_routes(board, ship)
-    convoy = defence(board, board.idle(ship.space, "sea"))
+    convoy = [unit for unit in board.idle(ship.space, "sea") if board.stats(unit).carries]
 
     @cache
     def safety(zone: str) -> float:
-        danger = board.danger(zone, convoy if zone != ship.space else ())
-        return -danger if danger > SEAWORTHY else 0
+        if zone not in board.threats:
+            return 0
+        arriving = defence(board, convoy) if zone != ship.space else []
+        reply = board.reply(zone, [*gathered(board, zone), *arriving])
+        return -reply.chance if reply.chance > SEAWORTHY and reply.cost > TRIFLE else 0
 
     if not board.state.passengers(ship):
         for route in routes:
@@ -148,26 +170,3 @@ def _leave_allied_ships(board: Evaluation, zone: str) -> None:
             for coast in shores:
                 if board.add(Trip(ship, (zone,), troops).voyage(board, coast)):
                     break
-
-
-def escort(board: Evaluation) -> None:
-    """Sends each squadron towards our transports, or towards the enemy if there are none."""
-    charges: dict[str, float] = {}
-    for unit in board.all_mine():
-        if board.stats(unit).carries:
-            charges[unit.space] = charges.get(unit.space, 0) + 0.3 + board.danger(unit.space)
-    if board.harbour:
-        charges[board.harbour[1]] = charges.get(board.harbour[1], 0) + 0.2
-    pull = distances.attraction(board, charges, 0.6, lambda _, step: step in board.book.sea) or board.sea_pull
-    for zone in filter(board.book.sea.__contains__, board.spaces()):
-        ships = [u for u in board.idle(zone, "sea") if not board.stats(u).carries]
-        if not ships:
-            continue
-        merits = {}
-        slowest = min(ships, key=board.moves_left)
-        for end, route in distances.surface_routes(board, slowest, fighting=False).items():
-            danger = board.danger(end, defence(board, ships) if end != zone else ())
-            merits[route] = (-danger if danger > SEAWORTHY else 0, pull.get(end, 0))
-        best = max(merits, key=merits.__getitem__)
-        if len(best) > 1:
-            board.move(ships, best[-1], best[1:-1])

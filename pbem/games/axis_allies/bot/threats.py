@@ -1,95 +1,77 @@
-"""The bot estimates quickly who would win a battle, and what each enemy could bring against each space."""
+"""The bot finds what each enemy could bring against each space."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from math import sqrt
+from collections.abc import Iterator
 
-from pbem.games.axis_allies.bot.distances import surface_routes
+from pbem.games.axis_allies.bot.distances import steps_to, surface_routes
+from pbem.games.axis_allies.model.loads import fullest_load, kinds_of
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
-from pbem.games.axis_allies.movement.routes import spread
+from pbem.games.axis_allies.movement.routes import in_range
 
-Pips = Sequence[float]  # what each unit of a force scores on, in sixths of a hit a round
-
-STEEPNESS = 0.75
 Threats = dict[str, dict[str, list[Unit]]]  # by the space threatened, then by power
 
 
-def attack(position: Position, units: Iterable[Unit]) -> list[float]:
-    return [stats.attack * stats.attack_dice for stats in map(position.stats, units)]
-
-
-def defence(position: Position, units: Iterable[Unit]) -> list[float]:
-    return [position.stats(unit).defence for unit in units]
-
-
-def strength(pips: Pips) -> float:
-    """Scores a force. The weakest fall first, so each unit fires for as long as those before it last."""
-    return sum(rank * value for rank, value in enumerate(sorted(pips), 1))
-
-
-def chance(attackers: Pips, defenders: Pips) -> float:
-    """Estimates the chance that the attackers win. Luck counts for less in a bigger battle."""
-    ours, theirs = strength(attackers), strength(defenders)
-    if not ours or not theirs:
-        return float(bool(ours) or (bool(attackers) and not defenders))
-    exponent = STEEPNESS * sqrt(len(attackers) + len(defenders))
-    outsider: float = (min(ours, theirs) / max(ours, theirs)) ** exponent
-    return (1 if ours > theirs else outsider) / (1 + outsider)
-
-
-def chance_against(position: Position, attackers: Sequence[Unit], space: str) -> float:
-    """Estimates the chance of the power on turn against what stands in a space, its gun included."""
-    pips = attack(position, attackers)
-    if gun := position.enemy_gun(space):
-        spared = 1 - position.stats(gun).anti_air / 6
-        pips = [v * spared if position.flies(unit) else v for v, unit in zip(pips, attackers, strict=True)]
-    return chance(pips, defence(position, position.defenders(space)))
-
-
 def find_threats(position: Position) -> Threats:
-    stacks: dict[tuple[str, str, str], list[Unit]] = defaultdict(list)
-    enemies = position.book.enemies_of(position.power)
-    for unit in position.state.units():
-        if unit.owner in enemies and position.stats(unit).fights and not position.is_cargo(unit):
-            stacks[unit.space, unit.owner, unit.kind].append(unit)
-    found: dict[tuple[str, str], dict[int, Unit]] = defaultdict(dict)
-    for stack in stacks.values():
-        for space, units in _reach(position, stack):
-            found[space, stack[0].owner].update({unit.id: unit for unit in units})
     threats: Threats = {}
-    for (space, power), by_id in found.items():
-        # Aircraft alone take no ground, and seldom come without troops to shield them.
-        if space in position.book.sea or position.has("land", by_id.values()):
-            threats.setdefault(space, {})[power] = list(by_id.values())
+    for power in position.book.enemies_of(position.power):
+        stacks: dict[tuple[str, str], list[Unit]] = defaultdict(list)
+        for unit in position.state.of(power):
+            if position.stats(unit).fights and not position.is_cargo(unit):
+                stacks[unit.space, unit.kind].append(unit.rested())
+        for space, units in (*_attacks(position, power, stacks), *_landings(position, stacks)):
+            threats.setdefault(space, {}).setdefault(power, []).extend(units)
     return threats
 
 
-def _reach(position: Position, stack: list[Unit]) -> Iterator[tuple[str, list[Unit]]]:
-    stats = position.stats(stack[0])
-    if stats.domain == "air":
-        # Half its range is for the way back, though over land a nearer field is usually at hand.
-        found = spread(position, stack[0], stats.move // 2 + 1, lambda _, to: not position.is_neutral(to))
-        for cost, route in found:
-            if cost <= stats.move // 2 or route[-1] in position.book.land:
-                yield route[-1], stack
-        return
-    ends = surface_routes(position, stack[0], fighting=True)
-    if stats.attack:
-        yield from ((end, stack) for end in ends)
-    if stats.carries and (troops := _troops(position, stack)):
-        for coast in dict.fromkeys(coast for zone in ends for coast in position.book.land_beside(zone)):
+def _attacks(
+    position: Position, power: str, stacks: dict[tuple[str, str], list[Unit]]
+) -> Iterator[tuple[str, list[Unit]]]:
+    fields = [name for name in position.book.land if position.holds(power, name)]
+    decks = [space for (space, kind) in stacks if position.kind(kind, power).deck]
+    meeting_places = [zone for deck in decks for zone in (deck, *position.book.seas_beside(deck))]
+    to_field, to_any = steps_to(position, fields), steps_to(position, [*fields, *meeting_places])
+    for stack in stacks.values():
+        stats = position.stats(stack[0])
+        if stats.domain == "air":
+            way_home = to_any if stats.lands_on_deck else to_field
+            for space, distance in in_range(position, stack[0]).items():
+                least = int(space in position.book.land)
+                if distance + max(way_home.get(space, stats.move), least) <= stats.move:
+                    yield space, stack
+        elif stats.attack:
+            yield from ((end, stack) for end in surface_routes(position, stack[0], fighting=True))
+
+
+def _landings(position: Position, stacks: dict[tuple[str, str], list[Unit]]) -> Iterator[tuple[str, list[Unit]]]:
+    """Yields each coast with the troops that are aboard, or could be picked up on the way there."""
+    book = position.book
+    ships: dict[str, dict[Unit, None]] = defaultdict(dict)
+    ports: dict[str, dict[str, None]] = defaultdict(dict)
+    for stack in stacks.values():
+        if position.stats(stack[0]).carries:
+            for zone, route in surface_routes(position, stack[0], fighting=True).items():
+                calls = route if len(route) > 1 else (zone, *book.seas_beside(zone))
+                passed = dict.fromkeys(port for call in calls for port in book.land_beside(call))
+                for coast in book.land_beside(zone):
+                    ships[coast] |= dict.fromkeys(stack)
+                    ports[coast] |= passed
+    for coast, fleet in ships.items():
+        # Troops next door are counted already, since they can march there.
+        far = [port for port in ports[coast] if port != coast and port not in book.borders[coast]]
+        kinds = position.stats(next(iter(fleet))).carries
+        waiting = [unit for port in far for kind in kinds for unit in stacks.get((port, kind), ())]
+        if troops := _loaded(position, list(fleet), waiting):
             yield coast, troops
 
 
-def _troops(position: Position, transports: list[Unit]) -> list[Unit]:
-    """Returns the troops aboard some transports, and then those that could board where they lie."""
-    first = transports[0]
-    holds = position.stats(first).carries
-    troops = [
-        unit
-        for space in (first.space, *position.book.land_beside(first.space))
-        for unit in position.state.at(space)
-        if unit.owner == first.owner and unit.kind in holds and position.stats(unit).fights
-    ]
-    return troops[: len(transports) * max(holds.values())]
+def _loaded(position: Position, ships: list[Unit], waiting: list[Unit]) -> list[Unit]:
+    troops, left = [], kinds_of(waiting)
+    for ship in ships:
+        aboard = position.state.passengers(ship)
+        troops += [unit for unit in aboard if unit.owner == ship.owner and position.stats(unit).fights]
+        if left:
+            left -= fullest_load(position.stats(ship), left, aboard)
+    for kind, count in (kinds_of(waiting) - left).items():
+        troops += [unit for unit in waiting if unit.kind == kind][:count]
+    return troops

@@ -1,0 +1,135 @@
+"""The bot picks the force for an attack by its likely profit, once the enemy has replied."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from pbem.games.axis_allies.bot.attack_forces import AttackForces, Detachment
+from pbem.games.axis_allies.bot.estimates import Combatant, Estimate, army, attack, defence, estimate
+from pbem.games.axis_allies.bot.evaluation import Evaluation, some_counts
+from pbem.games.axis_allies.bot.fleets import gathered
+from pbem.games.axis_allies.model.units import Unit
+from pbem.games.axis_allies.movement.by_sea import landing_zone
+
+WORTH_TRYING = 0.6
+FOR_A_CAPITAL = 0.45
+SURFACE_USE = 0.03  # the share of its cost that a unit could have gained elsewhere
+AIR_USE = 0.05
+INITIATIVE = 1.0  # what any attack gains by tying the enemy down, in IPCs
+ADVANCE = 0.3  # what a unit gains by a step towards the enemy
+
+
+class Plan(NamedTuple):
+    profit: float
+    chance: float
+    detachments: Sequence[Detachment]
+
+
+def least_chance(board: Evaluation, target: str) -> float:
+    return FOR_A_CAPITAL if target in board.book.capital.values() else WORTH_TRYING
+
+
+def plans(board: Evaluation, forces: AttackForces, target: str) -> list[Plan]:
+    """Returns the attacks on a space that would pay, the best first."""
+    found = (plan for plan in _Planner(board, target).plans(forces) if plan.profit > 0)
+    return sorted(found, key=lambda plan: -plan.profit)
+
+
+def _units(detachments: Sequence[Detachment]) -> list[Unit]:
+    return [unit for detachment in detachments for unit in detachment.units]
+
+
+class _Planner:
+    def __init__(self, board: Evaluation, target: str) -> None:
+        self.board, self.target = board, target
+        self.on_land = target in board.book.land
+        self.defenders = army(defence(board, board.defenders(target)))
+        gun = board.enemy_gun(target)
+        self.flak = board.stats(gun).anti_air if gun else 0
+        self.reserves = cache(self._reserves)
+
+    def plans(self, forces: AttackForces) -> Iterator[Plan]:
+        marching = forces.marching(self.target)
+        shipped = forces.shipped(self.target, marching) if self.on_land else []
+        aircraft = forces.flying(self.target) if self.defenders else []
+        needed = least_chance(self.board, self.target)
+        if self._battle(_units([*marching, *shipped, *aircraft])).wins < needed:
+            return
+        for surface in self._surface_forces(marching, shipped):
+            left_behind = cache(lambda surface=surface: self._cost_of_leaving(surface))
+            for count in some_counts(len(aircraft)):
+                detachments = [*surface, *aircraft[:count]]
+                battle = self._battle(_units(detachments))
+                if battle.wins >= needed:
+                    profit = self._profit(battle, _units(detachments)) - left_behind()
+                    yield Plan(profit, battle.wins, detachments)
+
+    def _surface_forces(
+        self, marching: Sequence[Detachment], shipped: Sequence[Detachment]
+    ) -> Iterator[Sequence[Detachment]]:
+        if not self.on_land:
+            yield []
+        yield from (marching[:count] for count in some_counts(len(marching))[1:])
+        for count in some_counts(len(shipped))[1:]:
+            yield shipped[:count]
+            if marching:
+                yield [*marching, *shipped[:count]]
+
+    def _battle(self, units: Sequence[Unit]) -> Estimate:
+        return estimate(army(attack(self.board, units)), self.defenders, self.flak)
+
+    def _profit(self, battle: Estimate, units: Sequence[Unit]) -> float:
+        board = self.board
+        surface = sorted((u for u in units if not board.flies(u)), key=lambda u: -board.stats(u).cost)
+        survivors = surface[: sum(each.domain != "air" and each.cost > 0 for each in battle.attackers_left)]
+        ground = battle.takes * board.worth.get(self.target, 0)
+        reply = board.risk(self.target, defence(board, survivors or surface[:1]), self.target)
+        use = sum(board.stats(u).cost * (AIR_USE if board.flies(u) else SURFACE_USE) for u in units)
+        trade = battle.defenders_lost - battle.attackers_lost
+        return INITIATIVE + trade + ground - battle.wins * reply - use + self._progress(surface)
+
+    def _progress(self, units: Sequence[Unit]) -> float:
+        """Returns what troops gain by coming nearer to the enemy."""
+        if not self.on_land:
+            return 0
+        pull = self.board.land_pull
+        return sum(ADVANCE for unit in units if pull.get(unit.space, 0) < pull.get(self.target, 0))
+
+    def _cost_of_leaving(self, surface: Sequence[Detachment]) -> float:
+        """Returns how much more the enemy can gain where the force came from, and against its transports."""
+        board, units = self.board, _units(surface)
+        cost = self._risk_to_transports(surface)
+        origins = dict.fromkeys(unit.space for unit in units if not board.is_cargo(unit))
+        for origin in filter(board.threats.__contains__, origins):
+            holders = board.holders(origin)
+            rest = [unit for unit in holders if unit not in units]
+            cost += self._least_risk(origin, rest, self.target) - self._least_risk(origin, holders, "")
+        return cost
+
+    def _least_risk(self, space: str, holders: Sequence[Unit], beaten: str) -> float:
+        """Returns the risk to a space if it is reinforced, or given up to one unit, whichever is less."""
+        everyone = [*defence(self.board, holders), *self.reserves(space)]
+        choices = [everyone] if space in self.board.strongholds else [everyone, sorted(everyone)[:1]]
+        return min(self.board.risk(space, defenders, beaten) for defenders in choices)
+
+    def _reserves(self, space: str) -> list[Combatant]:
+        """Returns the new units and the troops from the rear that could take a garrison's place."""
+        board = self.board
+        if space in board.book.sea:
+            return []
+        rear = (near for near in board.book.land_beside(space) if self.target not in board.book.borders[near])
+        return [*board.recruits(space), *defence(board, (u for near in rear for u in board.spare(near)))]
+
+    def _risk_to_transports(self, surface: Sequence[Detachment]) -> float:
+        board = self.board
+        convoys: dict[str, list[Unit]] = {}
+        for detachment in surface:
+            if detachment.voyage and detachment.ship:
+                convoys.setdefault(landing_zone(detachment.voyage), []).append(detachment.ship)
+        cost = 0.0
+        for zone, ships in convoys.items():
+            if zone in board.threats:
+                arriving = defence(board, (ship for ship in ships if ship.space != zone))
+                risk = board.risk(zone, [*gathered(board, zone), *arriving], self.target)
+                cost += max(risk - board.risk(zone, board.garrison(zone)), 0)
+        return cost

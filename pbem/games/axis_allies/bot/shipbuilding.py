@@ -1,0 +1,126 @@
+"""The bot buys transports for its troops, warships to keep them afloat, and subs to hunt the enemy's."""
+
+from collections.abc import Sequence
+
+from pbem.games.axis_allies.bot import distances
+from pbem.games.axis_allies.bot.basket import Basket
+from pbem.games.axis_allies.bot.estimates import Combatant, army, attack, attacking, defence, defending, estimate
+from pbem.games.axis_allies.bot.evaluation import Evaluation
+from pbem.games.axis_allies.bot.fleets import SEAWORTHY
+from pbem.games.axis_allies.model.position import Position
+from pbem.games.axis_allies.model.units import Unit
+from pbem.games.axis_allies.movement.carriers import own_aircraft
+
+CROWD = 12  # with this many troops waiting for ships, more of them would be no use
+MOST_SAVED = 60
+MOST_SUBS = 4
+
+
+def waiting_troops(board: Evaluation, port: str) -> int:
+    near = (port, *board.book.land_beside(port))
+    return sum(len(board.spare(space)) for space in near)
+
+
+def _home_waters(position: Position, port: str) -> tuple[list[str], list[Unit]]:
+    """Returns the sea zones within two moves of a port, and our ships in them."""
+    near = [space for space, pull in distances.by_sea(position, {port: 1}, 0.5).items() if pull >= 0.25]
+    return near, [unit for space in near for unit in position.only("sea", position.mine(space))]
+
+
+def _transports(board: Evaluation, basket: Basket, fleet: list[Unit], waiting: int) -> list[str]:
+    kind = basket.cheapest(lambda stats: stats.carries)
+    afloat = sum(bool(board.stats(ship).carries) for ship in fleet)
+    # Those that are away come back for what this turn's cash buys.
+    wanted = (waiting + 3) // 2 - afloat
+    if waiting < CROWD:
+        wanted = min(wanted, 1 + basket.cash // 20)
+    return [kind] * wanted if kind else []
+
+
+def buy_convoy(board: Evaluation, basket: Basket) -> None:
+    """Buys transports for the troops that wait, with escorts enough to keep them afloat, or else none."""
+    if not board.harbour:
+        return
+    port, zone = board.harbour
+    if board.is_hostile(zone):
+        return
+    near, fleet = _home_waters(board, port)
+    waiting = waiting_troops(board, port)
+    front = max(near, key=lambda space: board.sea_pull.get(space, 0))
+
+    def danger(where: str, ships: Sequence[str]) -> float:
+        allies = [unit for unit in board.holders(where) if unit.owner != board.power]
+        return board.reply(where, [*defence(board, allies), *_with_fighters(board, fleet, ships)]).chance
+
+    def worst(ships: Sequence[str]) -> float:
+        return max(danger(zone, ships), danger(front, ships))
+
+    def affordable(ships: Sequence[str]) -> bool:
+        room = board.sites[port]
+        return sum(map(basket.price, ships)) <= basket.cash and (room is None or len(ships) <= room)
+
+    transports, escorts = _transports(board, basket, fleet, waiting), list[str]()
+    while not affordable(transports):
+        transports.pop()
+    warships = basket.for_sale(lambda stats: stats.domain == "sea" and stats.defence)
+    while (transports or fleet) and worst([*escorts, *transports]) > SEAWORTHY:
+        before = worst([*escorts, *transports])
+        choices = [kind for kind in warships if affordable([*escorts, kind])]
+        if not choices:
+            break
+        escorts.append(max(choices, key=lambda k: (before - worst([*escorts, *transports, k])) / basket.price(k)))
+        while not affordable([*escorts, *transports]):
+            transports.pop()
+    ships = [*escorts, *transports]
+    if danger(zone, ships) <= SEAWORTHY:
+        for kind in ships:
+            basket.take(kind)
+    elif basket.cash < MOST_SAVED and waiting > 3:
+        # Ships launched a few at a time would be sunk a few at a time, so save for a fleet.
+        basket.cash = 0
+
+
+def _with_fighters(board: Evaluation, fleet: Sequence[Unit], new: Sequence[str]) -> list[Combatant]:
+    """Returns the defence of a fleet and of new ships, with our fighters on their decks."""
+    kinds = [board.kind(kind) for kind in new]
+    decks = sum(stats.deck for stats in (*kinds, *map(board.stats, fleet)))
+    fighters = [unit for unit in own_aircraft(board) if board.stats(unit).lands_on_deck][:decks]
+    return [*defence(board, [*fleet, *fighters]), *(each for stats in kinds for each in defending(stats))]
+
+
+def buy_submarines(board: Evaluation, basket: Basket) -> None:
+    """Buys subs if they would outlast the enemy's turn, and then gain more than they cost in an attack."""
+    kind = basket.cheapest(lambda stats: stats.domain == "sea" and stats.first_strike)
+    if not kind or any(board.kind(bought).domain == "sea" for bought in basket.kinds):
+        return
+    most = min(MOST_SUBS, basket.cash // 2 // basket.price(kind))
+    zones = dict.fromkeys(zone for site in board.sites for zone in board.book.seas_beside(site))
+    profits = {
+        (count, zone): _profit_of_subs(board, kind, count, zone)
+        for zone in zones
+        if not board.is_hostile(zone)
+        for count in range(1, most + 1)
+    }
+    if profits and max(profits.values()) > 0:
+        count, _ = max(profits, key=profits.__getitem__)
+        for _ in range(count):
+            basket.take(kind)
+
+
+def _profit_of_subs(board: Evaluation, kind: str, count: int, zone: str) -> float:
+    stats, garrison = board.kind(kind), board.garrison(zone)
+    routes = distances.surface_routes(board, Unit(0, kind, board.power, zone), fighting=True)
+    gains = []
+    for prey in filter(board.defenders, routes):
+        flights = distances.steps_to(board, [prey])
+        aircraft = [u for u in own_aircraft(board) if 2 * flights.get(u.space, 99) <= board.stats(u).move]
+        ours = attack(board, [*aircraft, *board.only("sea", board.mine(zone))])
+        theirs = army(defence(board, board.defenders(prey)))
+        without = estimate(army(ours), theirs)
+        battle = estimate(army([*ours, *attacking(stats) * count]), theirs)
+        so_far = max(without.defenders_lost - without.attackers_lost, 0)
+        gains.append(battle.defenders_lost - battle.attackers_lost - so_far)
+    if not gains:
+        return 0
+    risk = board.risk(zone, [*garrison, *defending(stats) * count]) - board.risk(zone, garrison)
+    return max(gains) - max(risk, 0) - count * stats.cost

@@ -1,0 +1,23 @@
+"""The bot puts a price on each territory, in IPCs, so that ground can be weighed against units."""
+
+from pbem.games.axis_allies.model.position import Position
+
+TURNS_OF_INCOME = 2  # one side gains what the other loses
+COMPLEX = 8
+CAPITAL = 40  # besides the cash in it
+CITY = 6
+
+
+def worths(position: Position) -> dict[str, float]:
+    book = position.book
+    found: dict[str, float] = {}
+    for name, land in book.land.items():
+        found[name] = max(TURNS_OF_INCOME * land.value, 0.6)
+        if position.complex_in(name):
+            found[name] += COMPLEX
+        if land.city:
+            found[name] += CITY
+    for power, capital in book.capital.items():
+        if capital:
+            found[capital] += CAPITAL + position.income(power)
+    return found
