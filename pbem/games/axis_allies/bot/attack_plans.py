@@ -8,14 +8,17 @@ from pbem.games.axis_allies.bot.attack_forces import AttackForces, Detachment
 from pbem.games.axis_allies.bot.estimates import Combatant, Estimate, army, attack, defence, estimate
 from pbem.games.axis_allies.bot.evaluation import Evaluation, some_counts
 from pbem.games.axis_allies.bot.fleets import gathered
+from pbem.games.axis_allies.bot.worth import TURNS_OF_INCOME
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.by_sea import landing_zone
 
-WORTH_TRYING = 0.6
-FOR_A_CAPITAL = 0.45
+WORTH_TRYING = 0.72
+FOR_A_CAPITAL = 0.55
 SURFACE_USE = 0.03  # the share of its cost that a unit could have gained elsewhere
 AIR_USE = 0.05
 INITIATIVE = 1.0  # what any attack gains by tying the enemy down, in IPCs
+VOYAGE = 0.6  # what a transport could have gained by ferrying
+DETOUR = 0.7  # and what it loses for each zone too far from its harbour
 ADVANCE = 0.3  # what a unit gains by a step towards the enemy
 
 
@@ -56,7 +59,7 @@ class _Planner:
         if self._battle(_units([*marching, *shipped, *aircraft])).wins < needed:
             return
         for surface in self._surface_forces(marching, shipped):
-            left_behind = cache(lambda surface=surface: self._cost_of_leaving(surface))
+            left_behind = cache(lambda surface=surface: self._cost_of_leaving(surface) - self._progress(surface))
             for count in some_counts(len(aircraft)):
                 detachments = [*surface, *aircraft[:count]]
                 battle = self._battle(_units(detachments))
@@ -82,18 +85,28 @@ class _Planner:
         board = self.board
         surface = sorted((u for u in units if not board.flies(u)), key=lambda u: -board.stats(u).cost)
         survivors = surface[: sum(each.domain != "air" and each.cost > 0 for each in battle.attackers_left)]
+        reply = board.reply(self.target, defence(board, survivors or surface[:1]), self.target)
         ground = battle.takes * board.worth.get(self.target, 0)
-        reply = board.risk(self.target, defence(board, survivors or surface[:1]), self.target)
+        if self.on_land and self.target not in board.book.capital.values():
+            # A complex or a city is of no use unless it is kept.
+            income = TURNS_OF_INCOME * board.book.land[self.target].value
+            ground -= reply.chance * max(ground - income, 0) / 2
         use = sum(board.stats(u).cost * (AIR_USE if board.flies(u) else SURFACE_USE) for u in units)
-        trade = battle.defenders_lost - battle.attackers_lost
-        return INITIATIVE + trade + ground - battle.wins * reply - use + self._progress(surface)
+        trade = battle.defenders_lost - board.caution * battle.attackers_lost
+        return INITIATIVE + trade + ground - battle.wins * reply.cost - use
 
-    def _progress(self, units: Sequence[Unit]) -> float:
-        """Returns what troops gain by coming nearer to the enemy."""
-        if not self.on_land:
-            return 0
-        pull = self.board.land_pull
-        return sum(ADVANCE for unit in units if pull.get(unit.space, 0) < pull.get(self.target, 0))
+    def _progress(self, surface: Sequence[Detachment]) -> float:
+        """Returns what a force gains by coming nearer to the enemy, or loses by a detour."""
+        pull, gain = self.board.land_pull, 0.0
+        for detachment in surface if self.on_land else ():
+            origin = detachment.units[0].space
+            if detachment.voyage:
+                gain -= VOYAGE + DETOUR * max(self.board.from_harbour.get(landing_zone(detachment.voyage), 0) - 1, 0)
+            if pull.get(origin, 0) < pull.get(self.target, 0):
+                gain += ADVANCE * len(detachment.units)
+            elif not detachment.voyage:
+                gain -= ADVANCE
+        return gain
 
     def _cost_of_leaving(self, surface: Sequence[Detachment]) -> float:
         """Returns how much more the enemy can gain where the force came from, and against its transports."""

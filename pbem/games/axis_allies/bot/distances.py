@@ -74,3 +74,23 @@ def steps_to(position: Position, places: Iterable[str]) -> dict[str, int]:
                 steps[step] = steps[space] + 1
                 frontier.append(step)
     return steps
+
+
+def land_masses(position: Position, territories: Iterable[str]) -> list[tuple[str, ...]]:
+    """Returns the groups of territories that are joined overland to any of those given."""
+    masses: list[tuple[str, ...]] = []
+    for territory in territories:
+        if not any(territory in mass for mass in masses):
+            masses.append(tuple(by_land(position, {territory: 1}, 1)))
+    return masses
+
+
+def marches(position: Position, territory: str, most: int) -> dict[str, int]:
+    """Gives the number of steps overland to each territory that is no further off than `most`."""
+    steps = {territory: 0}
+    for count in range(most):
+        edge = [name for name in steps if steps[name] == count]
+        for name in (name for origin in edge for name in position.book.land_beside(origin)):
+            if position.in_the_war(name):
+                steps.setdefault(name, count + 1)
+    return steps

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from math import log2
+from math import log2, sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -12,15 +12,19 @@ from pbem.games.axis_allies.bot.estimates import Army, Combatant, army, attack, 
 from pbem.games.axis_allies.bot.threats import Threats, find_threats
 from pbem.games.axis_allies.bot.worth import worths
 from pbem.games.axis_allies.economy.placement import limit, usable_complexes
+from pbem.games.axis_allies.economy.victory import side_income
 from pbem.games.axis_allies.model.units import Unit
 
 SAFE = 0.3  # the enemy's chance that a complex's garrison may leave open
 REPLY = 0.7  # the share of its possible gains that the enemy makes, since it cannot attack everywhere
+TRADE = 0.9  # and the share of its gains in units
 GROUND = 0.7  # the share of a territory's worth that is lost with it, since it may be retaken
 OPEN_DOOR = 0.6  # the further share for a territory left empty, which costs nothing to take or to cross
 IDLENESS = 0.8  # what it costs to keep a unit in a garrison for a turn, in IPCs
 FADING = 0.5  # what is left of a prize's attraction one territory further off
 MOST_PULL = 25
+A_FRONT = 8  # a land mass with prizes of less than this is a sideshow
+CAUTION, MOST_CAUTION = 1.15, 1.4
 PROGRESS = {"land": 0.12, "sea": 0.08, "air": 0.06}  # the share of its cost that a unit gains as the pull doubles
 
 
@@ -58,8 +62,20 @@ class Evaluation(Draft):
 
     @cached_property
     def land_pull(self) -> dict[str, float]:
-        """Gives the attraction of each territory that has a way overland to the enemy."""
-        return distances.by_land(self.start, self.prizes, FADING)
+        """Gives the attraction of each territory on the land masses where the war is to be fought."""
+        pull = distances.by_land(self.start, self.prizes, FADING)
+        masses = distances.land_masses(self.start, self.prizes)
+        stakes = {mass: sum(self.prizes.get(name, 0) for name in mass) for mass in masses}
+        rich = [mass for mass in masses if stakes[mass] >= A_FRONT] or masses
+        contested = [mass for mass in rich if 5 * sum(map(self.start.is_friendly, mass)) >= len(mass)]
+        return {name: pull[name] for mass in contested or rich for name in mass}
+
+    @cached_property
+    def caution(self) -> float:
+        """Gives how much dearer our losses are than the enemy's, which the poorer side can afford less."""
+        ours = side_income(self.start, self.book.side[self.power])
+        theirs = sum(map(self.start.income, self.book.enemies_of(self.power)))
+        return min(max(CAUTION * sqrt(theirs / max(ours, 1)), 1), MOST_CAUTION)
 
     @cached_property
     def sea_pull(self) -> dict[str, float]:
@@ -105,6 +121,10 @@ class Evaluation(Draft):
             if site not in self.land_pull and zone in self.sea_pull
         ]
         return max(ports, key=lambda port: self.book.land[port[0]].value * self.sea_pull[port[1]], default=None)
+
+    @cached_property
+    def from_harbour(self) -> dict[str, int]:
+        return distances.steps_to(self.start, self.harbour[1:] if self.harbour else ())
 
     @cached_property
     def sailings(self) -> dict[int, Collection[str]]:
@@ -168,11 +188,11 @@ class Evaluation(Draft):
             battle = estimate(wave, defenders, self._flak.get(space, 0))
             # The defenders of a capital have nowhere better to fall.
             ours = 0 if space == self.book.capital[self.power] else battle.defenders_lost
-            trade += holds * (ours - battle.attackers_lost)
+            trade += holds * (self.caution * ours - battle.attackers_lost)
             holds *= 1 - (battle.takes if stake else battle.wins)
             defenders = battle.defenders_left
         ground = stake * (1 - holds)
-        return Reply(1 - holds, REPLY * max(trade + ground, ground / 2))
+        return Reply(1 - holds, max(TRADE * trade + REPLY * ground, REPLY * ground / 2))
 
     def risk(self, space: str, defenders: Iterable[Combatant], beaten: str = "") -> float:
         return self.reply(space, defenders, beaten).cost

@@ -17,6 +17,8 @@ from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.routes import Route
 
 SEAWORTHY = 0.5  # the enemy's chance that a fleet will sail into
+SPREAD = 4  # the weight of open country, against that of the way to the front
+OPEN_COUNTRY = 3
 TRIFLE = 3  # a likely loss that is no reason to keep out of a zone, in IPCs
 
 Merit = tuple[float, int, float]  # safety, then the kind of trip, then how well it is served
@@ -145,6 +147,10 @@ def _ranked_trips(
         reply = board.reply(zone, [*gathered(board, zone), *arriving])
         return -reply.chance if reply.chance > SEAWORTHY and reply.cost > TRIFLE else 0
 
+    @cache
+    def demand(territory: str) -> float:
+        return pull[territory] + _open_country(board, territory) if territory in pull else 0
+
     if not board.state.passengers(ship):
         for route in routes:
             yield (safety(route[-1]), FETCHING, homeward.get(route[-1], 0)), Trip(ship, route), ""
@@ -155,10 +161,25 @@ def _ranked_trips(
             yield (safety(zone), CARRYING, size * board.sea_pull.get(zone, 0)), trip, ""
         for coast in filter(board.is_friendly, board.book.land_beside(zone) if trip.troops else ()):
             # A voyage has to do better than a march, and a landing better than sailing on.
-            if pull.get(coast, 0) > max(2 * pull.get(port, 0), board.sea_pull.get(zone, 0) / 12):
+            better = coast in pull and demand(coast) > 2 * demand(port)
+            if better and (pull[coast] > board.sea_pull.get(zone, 0) / 12 or demand(coast) > OPEN_COUNTRY):
                 tenable = 0.3 if board.danger(coast, defence(board, trip.troops)) > 0.9 else 1
-                gain = size * (pull[coast] - pull.get(port, 0)) * tenable
+                # A transport that strays from its harbour delivers only every other turn.
+                trips = 1 if board.from_harbour.get(zone, 0) <= 1 else 0.6
+                gain = size * (demand(coast) - demand(port)) * tenable * trips
                 yield (safety(zone), DELIVERING, gain), trip, coast
+
+
+def _open_country(board: Evaluation, territory: str) -> float:
+    """Returns the worth of the weakly held ground near a territory, shared with our troops there already."""
+    near = distances.marches(board, territory, 3)
+    worth = sum(
+        board.worth[name] * 0.7**steps / (1 + len(board.defenders(name)))
+        for name, steps in near.items()
+        if name in board.prizes and name not in board.strongholds and board.is_hostile(name)
+    )
+    troops = sum(len(board.only("land", board.holders(name))) for name, steps in near.items() if steps < 2)
+    return SPREAD * worth / (2 + troops)
 
 
 def _leave_allied_ships(board: Evaluation, zone: str) -> None:

@@ -15,7 +15,8 @@ from pbem.games.axis_allies.movement.carriers import carriers_in, is_airfield, o
 from pbem.games.axis_allies.movement.routes import Route, in_range
 
 DECK = "deck"
-ON_DECK = 1  # what a fighter gains by keeping with the fleet, in IPCs
+AT_HOME = 1.5  # what an aircraft gains by keeping with troops that it can attack with, in IPCs
+ON_DECK = 1.5  # what a fighter gains by keeping with the fleet, in IPCs
 
 Routes = dict[int, Mapping[str, Route]]  # by unit, then by where they end
 
@@ -94,6 +95,8 @@ def _air_movers(board: Evaluation) -> tuple[list[Mover], dict[tuple[str, str], i
     for unit in airborne:
         reach = in_range(board, unit)
         appeal = board.appeal(unit.kind, [s for s in reach if is_airfield(board, s)], board.air_pull)
+        for field in appeal:
+            appeal[field] += AT_HOME * any(not board.flies(other) for other in board.mine(field))
         for zone in filter(board.book.sea.__contains__, reach):
             if places := _deck_space(board, zone, unit, airborne):
                 room[DECK, zone] = places

@@ -15,6 +15,8 @@ from pbem.games.axis_allies.movement.declaration import MOVE_FEE, movers
 from pbem.games.axis_allies.turn.phases import phase_number, phases
 
 RESEARCH_SHARE = 0.2
+LEAD = 1.5
+INFANTRY_A_TANK = 4
 RICH = 30  # with less cash than this, nothing goes on research or a complex
 
 
@@ -22,11 +24,20 @@ def _capital_in_danger(board: Evaluation) -> bool:
     return board.danger(board.book.capital[board.power]) > SAFE
 
 
+def _is_ahead(board: Evaluation) -> bool:
+    """Says whether our side has so much the larger forces that it can spare cash for a gamble."""
+    forces = Counter[bool]()
+    for unit in board.state.units():
+        if board.stats(unit).fights and unit.owner in board.book.powers:
+            forces[board.book.allied(unit.owner, board.power)] += board.stats(unit).cost
+    return forces[True] > LEAD * forces[False]
+
+
 def research(board: Evaluation) -> None:
     cash = board.state.cash[board.power]
     table = table_of(board.book, board.power)
     unknown = set(table) - set(board.state.tech[board.power])
-    affordable = cash >= RICH and not _capital_in_danger(board)
+    affordable = cash >= RICH and _is_ahead(board) and not _capital_in_danger(board)
     if unknown and board.luck("research") < RESEARCH_SHARE and affordable:
         board.add(forms.Research(max(cash // 3 // max(board.book.scenario.research_cost, 1), 1)))
 
@@ -92,7 +103,7 @@ def _troops(board: Evaluation, basket: Basket, pressed: bool) -> None:
         return
     price = max(board.kind(infantry).cost, 1)
     # A transport carries twice as many infantry, and at home they defend as well as armor does.
-    infantry_a_tank = 4 if board.harbour else 2
+    infantry_a_tank = INFANTRY_A_TANK
     while True:
         cramped = basket.room is not None and basket.cash > basket.room * price + price
         due = not pressed and basket.kinds[infantry] >= infantry_a_tank * (basket.kinds[armor] + 1)

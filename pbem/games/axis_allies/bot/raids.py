@@ -33,7 +33,7 @@ def raid(board: Evaluation, forces: AttackForces) -> None:
         for unit in (detachment.units[0] for detachment in forces.flying(target)):
             stats = board.stats(unit)
             damage = (1 - shot_down) * sum(min(face * stats.raid_dice, left) for face in FACES) / len(FACES)
-            if damage > shot_down * stats.cost:
+            if damage > shot_down * stats.cost * board.caution:
                 bombers.append(unit)
                 left -= damage
         for origin in dict.fromkeys(unit.space for unit in bombers):
