@@ -9,10 +9,12 @@ from pbem.games.axis_allies.game import AxisAllies
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.state import State
+from pbem.games.axis_allies.model.units import Stats
 from pbem.games.protocol import Order, Submission
 from pbem.text.problems import Line
 
 LOSING = 0.4
+LAST = 100
 
 
 def answer(game: AxisAllies, state: State, seat: str) -> list[forms.Form]:
@@ -46,7 +48,7 @@ def _defence(position: Position, space: str, seat: str) -> Iterator[forms.Clause
         cargo = filter(position.is_cargo, position.state.passengers(unit))
         # A carrier takes its fighters down with it, so its deck counts too.
         price = sum(position.stats(each).cost for each in (unit, *cargo)) + position.stats(unit).deck
-        value = price + 2 * position.stats(unit).defence
+        value = price + _fighting_value(position.stats(unit))
         worth[unit.kind] = min(value, worth.get(unit.kind, value))
     if len(worth) > 1 and not position.turn.battle:
         # The order stands for later battles there, so it ranks the kinds that are absent as well.
@@ -54,8 +56,13 @@ def _defence(position: Position, space: str, seat: str) -> Iterator[forms.Clause
         for kind, stats in position.book.kinds.items():
             belongs = stats.domain != "sea" if ashore else stats.domain == "sea" or stats.lands_on_deck
             if stats.fights and belongs:
-                worth.setdefault(kind, stats.cost + stats.deck + 2 * stats.defence)
+                worth.setdefault(kind, stats.cost + stats.deck + _fighting_value(stats))
         yield forms.Lose(tuple(forms.Group(kind) for kind in sorted(worth, key=worth.__getitem__)))
+
+
+def _fighting_value(stats: Stats) -> int:
+    """Returns what keeps a unit from being lost early. A ship that cannot fire is lost last (ED-10.4)."""
+    return LAST if stats.domain == "sea" and not stats.defence else 2 * stats.defence
 
 
 def _allowed(game: AxisAllies, state: State, seat: str, form: forms.Form) -> bool:

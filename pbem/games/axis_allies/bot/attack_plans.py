@@ -29,6 +29,8 @@ class Plan(NamedTuple):
 
 
 def least_chance(board: Evaluation, target: str) -> float:
+    if board.is_hostile(target) and board.start.attackers(target):
+        return 0  # units that lie among enemies must fight
     return FOR_A_CAPITAL if target in board.book.capital.values() else WORTH_TRYING
 
 
@@ -49,6 +51,7 @@ class _Planner:
         self.defenders = army(defence(board, board.defenders(target)))
         gun = board.enemy_gun(target)
         self.flak = board.stats(gun).anti_air if gun else 0
+        self.present = board.attackers(target)
         self.reserves = cache(self._reserves)
 
     def plans(self, forces: AttackForces) -> Iterator[Plan]:
@@ -58,13 +61,14 @@ class _Planner:
         needed = least_chance(self.board, self.target)
         if self._battle(_units([*marching, *shipped, *aircraft])).wins < needed:
             return
+        relief = self._relief()
         for surface in self._surface_forces(marching, shipped):
             left_behind = cache(lambda surface=surface: self._cost_of_leaving(surface) - self._progress(surface))
             for count in some_counts(len(aircraft)):
                 detachments = [*surface, *aircraft[:count]]
                 battle = self._battle(_units(detachments))
                 if battle.wins >= needed:
-                    profit = self._profit(battle, _units(detachments)) - left_behind()
+                    profit = self._profit(battle, _units(detachments)) + relief - left_behind()
                     yield Plan(profit, battle.wins, detachments)
 
     def _surface_forces(
@@ -79,7 +83,7 @@ class _Planner:
                 yield [*marching, *shipped[:count]]
 
     def _battle(self, units: Sequence[Unit]) -> Estimate:
-        return estimate(army(attack(self.board, units)), self.defenders, self.flak)
+        return estimate(army(attack(self.board, [*self.present, *units])), self.defenders, self.flak)
 
     def _profit(self, battle: Estimate, units: Sequence[Unit]) -> float:
         board = self.board
@@ -95,9 +99,18 @@ class _Planner:
         trade = battle.defenders_lost - board.caution * battle.attackers_lost
         return INITIATIVE + trade + ground - battle.wins * reply.cost - use
 
+    def _relief(self) -> float:
+        """Returns how much less the enemy can gain next door, once these defenders are gone."""
+        board, relief = self.board, 0.0
+        for space in board.book.land_beside(self.target) if self.on_land and self.defenders else ():
+            if board.is_friendly(space):
+                holders = board.holders(space)
+                relief += self._least_risk(space, holders, "") - self._least_risk(space, holders, self.target)
+        return max(relief, 0) / 2
+
     def _progress(self, surface: Sequence[Detachment]) -> float:
         """Returns what a force gains by coming nearer to the enemy, or loses by a detour."""
-        pull, gain = self.board.land_pull, 0.0
+        pull, gain = self.board.goal_pull, 0.0
         for detachment in surface if self.on_land else ():
             origin = detachment.units[0].space
             if detachment.voyage:
@@ -116,7 +129,7 @@ class _Planner:
         for origin in filter(board.threats.__contains__, origins):
             holders = board.holders(origin)
             rest = [unit for unit in holders if unit not in units]
-            cost += self._least_risk(origin, rest, self.target) - self._least_risk(origin, holders, "")
+            cost += self._least_risk(origin, rest, self.target) - self._least_risk(origin, holders, self.target)
         return cost
 
     def _least_risk(self, space: str, holders: Sequence[Unit], beaten: str) -> float:

@@ -25,16 +25,16 @@ EXACT_ODDS = work.Budget(60_000)  # for one battle. In a bigger one luck counts 
 def attack(board: Evaluation) -> None:
     forces = AttackForces(board)
     targets = [*board.prizes, *(zone for zone in board.book.sea if board.defenders(zone))]
-    for target in targets:
-        if board.is_hostile(target) and board.defenders(target) and board.attackers(target):
-            # Ships that lie among enemies must fight, and the line stops the mail at those dice.
-            board.add(forms.Attack(target))
     profits = {target: found[0].profit for target in targets if (found := plans(board, forces, target))}
     for target in sorted(profits, key=lambda target: -profits[target]):
         if _is_open(board, target):
             _walk_in(board, forces, target)
         elif board.defenders(target):
             _give_battle(board, forces, target)
+    for target in targets:
+        if board.is_hostile(target) and board.defenders(target) and board.start.attackers(target):
+            # Ships that lie among enemies must fight, and the line stops the mail at those dice.
+            board.add(forms.Attack(target))
     raid(board, forces)
     for target in sorted(board.beaten, key=lambda target: -profits[target]):
         for order in orders_for(forces.flying(target)[: len(board.defenders(target))], target):
@@ -43,7 +43,7 @@ def attack(board: Evaluation) -> None:
     fire_rockets(board)
     if found := neutral_to_violate(board):
         board.move([found[0]], found[1])
-    for target in targets:
+    for target in sorted(board.beaten):
         for clause in _clauses(board, target):
             board.add(forms.Attack(target, clause))
 
@@ -58,7 +58,7 @@ def _give_battle(board: Evaluation, forces: AttackForces, target: str) -> None:
         for order in forces.bombarding(plan.detachments):
             trial.add(order)
         if not board.is_hostile(target):
-            trial.add(forms.Attack(target))
+            trial.add(forms.Attack(target))  # ships that block nothing are ignored without it
         if _chance(trial, target, plan if all(accepted) else None) >= least_chance(board, target):
             board.adopt(trial)
             board.beaten |= {target}
@@ -132,7 +132,7 @@ def neutral_to_violate(board: Evaluation) -> tuple[Unit, str] | None:
     """Sometimes returns a unit to send, and a neutral that opens a new way to the enemy."""
     if board.luck("neutral") >= NEUTRAL_SHARE:
         return None
-    for neutral in filter(board.is_neutral, board.book.land):
+    for neutral in (name for name in board.book.land if board.is_neutral(name) and not board.closed(name)):
         borders = board.book.land_beside(neutral)
         if any(space in board.prizes for space in borders):
             for space in borders:

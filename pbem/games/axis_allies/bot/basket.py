@@ -13,7 +13,8 @@ class Basket:
     def __init__(self, board: Evaluation) -> None:
         self.board = board
         self.cash = board.state.cash[board.power]
-        self.room = room_to_place(board)
+        room = room_to_place(board)
+        self.room = room and max(room - sum(board.turn.bought.values()), 0)  # some may have waited
         self.kinds: Counter[str] = Counter()
 
     def for_sale(self, suits: Callable[[Stats], object]) -> list[str]:
@@ -41,4 +42,15 @@ class Basket:
         self.kinds[kind] += 1
         self.cash -= self.price(kind)
         self.room = self.room and self.room - 1
+        return True
+
+    def exchange(self, old: str, new: str) -> bool:
+        """Puts one unit back for another, and says whether that could be done."""
+        if not self.kinds[old] or self.price(new) - self.price(old) > self.cash:
+            return False
+        if self.board.book.veto(BUY, self.board, new, self.kinds[new] + 1):
+            return False
+        self.kinds += Counter({new: 1})
+        self.kinds -= Counter({old: 1})
+        self.cash -= self.price(new) - self.price(old)
         return True

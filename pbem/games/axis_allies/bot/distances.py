@@ -15,7 +15,8 @@ def surface_routes(position: Position, unit: Unit, fighting: bool) -> dict[str, 
     afloat = unit.space in book.sea
 
     def blocked(space: str) -> bool:
-        if any(map(position.defends, position.enemies(space, of=unit.owner))):
+        enemies = filter(position.defends, position.enemies(space, of=unit.owner))
+        if any(not afloat or _blocks(position, enemy) for enemy in enemies):
             return True
         may_cross = fighting and position.stats(unit).blitzes
         return not (afloat or may_cross or book.allied(owners[space], unit.owner))
@@ -28,6 +29,11 @@ def surface_routes(position: Position, unit: Unit, fighting: bool) -> dict[str, 
         return (origin == unit.space or not blocked(origin)) if fighting else not blocked(step)
 
     return {route[-1]: route for _, route in spread(position, unit, position.moves_left(unit), may_step)}
+
+
+def _blocks(position: Position, unit: Unit) -> bool:
+    stats = position.stats(unit)
+    return stats.domain == "sea" and stats.blocks and not unit.submerged
 
 
 def attraction(

@@ -1,5 +1,6 @@
 """The bot compares thousands of battles in a turn, so it estimates them by Lanchester's square law."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from math import sqrt
@@ -36,16 +37,22 @@ class Estimate(NamedTuple):
 
 
 def defending(stats: Stats, cargo: int = 0) -> list[Combatant]:
-    return _combatants(stats, stats.defence, cargo)
+    return _combatants(stats, _pips(stats, stats.defence, stats.defence_dice), cargo)
 
 
 def attacking(stats: Stats, bonus: int = 0) -> list[Combatant]:
-    return _combatants(stats, (stats.attack + bonus) * stats.attack_dice)
+    return _combatants(stats, _pips(stats, stats.attack + bonus, stats.attack_dice))
 
 
-def _combatants(stats: Stats, pips: int, cargo: int = 0) -> list[Combatant]:
+def _pips(stats: Stats, value: int, dice: int) -> float:
+    return 6 * (1 - (1 - value / 6) ** dice) if stats.keeps_best_die else value * dice
+
+
+def _combatants(stats: Stats, pips: float, cargo: int = 0) -> list[Combatant]:
+    """Returns a unit, after one that costs nothing for each hit that it can take and survive."""
     defenceless = stats.domain == "sea" and not stats.defence
-    return [Combatant(defenceless, stats.cost + cargo, pips, stats.domain, stats.hits != "sea")]
+    unit = Combatant(defenceless, stats.cost + cargo, pips, stats.domain, stats.hits != "sea")
+    return [Combatant(False, 0, 0, stats.domain)] * (stats.hit_points - 1) + [unit]
 
 
 def defence(position: Position, units: Iterable[Unit]) -> list[Combatant]:
@@ -58,11 +65,16 @@ def defence(position: Position, units: Iterable[Unit]) -> list[Combatant]:
 
 
 def attack(position: Position, units: Iterable[Unit]) -> list[Combatant]:
-    return [each for unit in units for each in attacking(position.stats(unit))]
-
-
-def bombardment(position: Position, ships: Iterable[Unit]) -> int:
-    return sum(stats.support * stats.support_dice for stats in map(position.stats, ships))
+    kinds = [(unit.kind, position.stats(unit)) for unit in units]
+    support: Counter[str] = Counter()
+    for _, stats in kinds:
+        if stats.supports:
+            support.update(stats.supports)
+    found = []
+    for kind, stats in kinds:
+        found += attacking(stats, int(support[kind] > 0))
+        support[kind] -= 1
+    return found
 
 
 def army(combatants: Iterable[Combatant]) -> Army:

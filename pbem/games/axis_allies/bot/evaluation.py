@@ -17,7 +17,8 @@ from pbem.games.axis_allies.model.units import Unit
 
 SAFE = 0.3  # the enemy's chance that a complex's garrison may leave open
 REPLY = 0.7  # the share of its possible gains that the enemy makes, since it cannot attack everywhere
-TRADE = 0.9  # and the share of its gains in units
+SKIRMISH = 0.45  # and the share of its gains in units, against the least of garrisons
+AN_ARMY = 10  # against so many units, it is the whole
 GROUND = 0.7  # the share of a territory's worth that is lost with it, since it may be retaken
 OPEN_DOOR = 0.6  # the further share for a territory left empty, which costs nothing to take or to cross
 IDLENESS = 0.8  # what it costs to keep a unit in a garrison for a turn, in IPCs
@@ -107,9 +108,20 @@ class Evaluation(Draft):
         return {space: rate * log2(pull.get(space, 0) + 1e-6) for space in spaces}
 
     @cached_property
-    def sites(self) -> dict[str, int | None]:
-        """Gives each complex that can build this turn, and how many units. None is no limit."""
-        return {site: limit(self, factory) for site, factory in usable_complexes(self).items()}
+    def sites(self) -> list[str]:
+        """Gives the territories whose complexes can build this turn."""
+        return list(usable_complexes(self))
+
+    def capacity(self, site: str) -> int | None:
+        """Returns how many units a complex can place in a turn. None is no limit."""
+        factory = self.complex_in(site)
+        return limit(self, factory) if factory else 0
+
+    @cached_property
+    def goal_pull(self) -> dict[str, float]:
+        """Gives the attraction of the enemy's complexes and capitals alone."""
+        goals = {name: worth for name, worth in self.prizes.items() if name in self.strongholds}
+        return distances.by_land(self.start, goals, FADING)
 
     @cached_property
     def harbour(self) -> tuple[str, str] | None:
@@ -183,6 +195,8 @@ class Evaluation(Draft):
         if not defenders:
             taken = space in self.book.land and any(each.domain == "land" for each in waves[0])
             return Reply(taken, taken * (REPLY + OPEN_DOOR) * (stake + 1))
+        # To attack a few units, the enemy must leave a few of its own open to our next attack.
+        share = min(SKIRMISH + (1 - SKIRMISH) * len(defenders) / AN_ARMY, 1)
         holds, trade = 1.0, 0.0
         for wave in waves:
             battle = estimate(wave, defenders, self._flak.get(space, 0))
@@ -192,7 +206,7 @@ class Evaluation(Draft):
             holds *= 1 - (battle.takes if stake else battle.wins)
             defenders = battle.defenders_left
         ground = stake * (1 - holds)
-        return Reply(1 - holds, max(TRADE * trade + REPLY * ground, REPLY * ground / 2))
+        return Reply(1 - holds, max(share * trade + REPLY * ground, REPLY * ground / 2))
 
     def risk(self, space: str, defenders: Iterable[Combatant], beaten: str = "") -> float:
         return self.reply(space, defenders, beaten).cost
@@ -207,7 +221,7 @@ class Evaluation(Draft):
             return []
         kinds = (self.kind(kind) for kind, count in self.turn.bought.items() for _ in range(count))
         found = [each for s in kinds if s.fights and s.domain != "sea" for each in defending(s)]
-        return found[: self.sites[territory]]
+        return found[: self.capacity(territory)]
 
     def spare(self, territory: str) -> list[Unit]:
         """Returns the idle troops that can leave a territory, which is all but those that it pays to keep."""

@@ -39,7 +39,8 @@ def room_at_complexes(board: Evaluation) -> dict[tuple[str, str], int]:
     taken = Counter(board.turn.placed)
     if board.harbour:
         taken[board.harbour[0]] += sum(n for k, n in board.turn.bought.items() if board.kind(k).domain == "sea")
-    return {(NEW, site): max(most - taken[site], 0) for site, most in board.sites.items() if most is not None}
+    limits = {site: board.capacity(site) for site in board.sites}
+    return {(NEW, site): max(most - taken[site], 0) for site, most in limits.items() if most is not None}
 
 
 def place(board: Evaluation) -> None:

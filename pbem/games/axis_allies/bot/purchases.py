@@ -8,15 +8,19 @@ from pbem.games.axis_allies.bot.basket import Basket
 from pbem.games.axis_allies.bot.evaluation import SAFE, Evaluation
 from pbem.games.axis_allies.bot.placing import building_sites
 from pbem.games.axis_allies.bot.shipbuilding import CROWD, buy_convoy, buy_submarines, waiting_troops
-from pbem.games.axis_allies.economy.placement import usable_complexes
-from pbem.games.axis_allies.economy.research import table_of
+from pbem.games.axis_allies.economy.damage import damaged
+from pbem.games.axis_allies.economy.placement import room_to_place, usable_complexes
+from pbem.games.axis_allies.economy.research import developed, table_of
 from pbem.games.axis_allies.model import forms
+from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.movement.declaration import MOVE_FEE, movers
 from pbem.games.axis_allies.turn.phases import phase_number, phases
 
 RESEARCH_SHARE = 0.2
 LEAD = 1.5
+INFANTRY_A_GUN = 3
 INFANTRY_A_TANK = 4
+A_UNIT = 4  # the IPCs that it takes to fill one place at a complex
 RICH = 30  # with less cash than this, nothing goes on research or a complex
 
 
@@ -36,16 +40,20 @@ def _is_ahead(board: Evaluation) -> bool:
 def research(board: Evaluation) -> None:
     cash = board.state.cash[board.power]
     table = table_of(board.book, board.power)
-    unknown = set(table) - set(board.state.tech[board.power])
+    unknown = [name for name in table if name not in developed(board, board.power)]
     affordable = cash >= RICH and _is_ahead(board) and not _capital_in_danger(board)
     if unknown and board.luck("research") < RESEARCH_SHARE and affordable:
-        board.add(forms.Research(max(cash // 3 // max(board.book.scenario.research_cost, 1), 1)))
+        dice = max(cash // 3 // max(board.book.scenario.research_cost, 1), 1)
+        if not board.add(forms.Research(dice)):
+            board.add(forms.Research(dice, unknown[-1]))  # a rule may want it named
 
 
 def buy(board: Evaluation) -> None:
     """Buys this turn's units, unless a player has bought some already."""
-    if board.turn.bought or not board.holds_capital(board.power):
+    if board.purchase or not board.holds_capital(board.power):
         return
+    if not board.turn.repairs:
+        _repair(board)
     basket = Basket(board)
     if any(phase.name == "combat" for phase in phases(board)[phase_number(board) :]):
         basket.cash -= _cash_for_moves(board)
@@ -58,6 +66,20 @@ def buy(board: Evaluation) -> None:
     _troops(board, basket, pressed)
     if wanted := forms.as_force(basket.kinds):
         board.add(forms.Buy(wanted))
+
+
+def _repair(board: Evaluation) -> None:
+    """Repairs until there is room for what the cash will buy, at the least damaged complexes first."""
+    sites = [site for site in board.sites if site in damaged(board)]
+    for site in sorted(sites, key=lambda site: (damaged(board)[site] / max(board.book.land[site].value, 1))):
+        trials = {points: board.fork() for points in range(damaged(board)[site] + 1)}
+        legal = [n for n, trial in trials.items() if not n or trial.add(forms.Repair(n, site))]
+        board.adopt(trials[max(legal, key=lambda points: _affordable_units(trials[points]))])
+
+
+def _affordable_units(position: Position) -> float:
+    units, room = position.state.cash[position.power] / A_UNIT, room_to_place(position)
+    return units if room is None else min(units, room)
 
 
 def _cash_for_moves(board: Evaluation) -> int:
@@ -74,13 +96,16 @@ def _cash_for_moves(board: Evaluation) -> int:
 
 
 def _complex(board: Evaluation, basket: Basket) -> None:
-    """Sometimes buys a complex for a power whose troops would otherwise have to cross the sea."""
+    """Buys a complex for a power that lacks room, and sometimes for one whose troops must cross the sea."""
     ashore = sum(site in board.land_pull for site in usable_complexes(board))
-    if basket.cash < RICH + 10 * ashore or not board.harbour or board.luck("complex") > 0.5:
+    cramped = basket.room is not None and basket.cash > RICH / 2 + (A_UNIT + 1) * basket.room
+    overseas = board.harbour and basket.cash >= RICH + 10 * ashore and board.luck("complex") < 0.5
+    if not (cramped or overseas):
         return
     kind = basket.cheapest(lambda stats: stats.produces)
+    least = 2 if cramped else 3
     for site in building_sites(board)[:1]:
-        sound = site in board.land_pull and board.book.land[site].value > 2 and board.danger(site) <= SAFE
+        sound = site in board.land_pull and board.book.land[site].value >= least and board.danger(site) <= SAFE
         if kind and sound and board.fork().add(forms.Buy((forms.Group(kind, 1),))):
             basket.take(kind)
 
@@ -89,7 +114,7 @@ def _aircraft(board: Evaluation, basket: Basket) -> None:
     domains = Counter(board.stats(unit).domain for unit in board.all_mine())
     stuck = bool(board.harbour and waiting_troops(board, board.harbour[0]) >= CROWD)
     too_few = domains["air"] * 8 < domains["land"]
-    if stuck or (too_few and basket.cash >= RICH * 0.8 and board.luck("air") < 0.4):
+    if stuck or (too_few and basket.cash >= RICH and board.luck("air") < 0.4):
         bomber = basket.cheapest(lambda stats: stats.raid_dice)
         heavy = bool(bomber) and board.kind(bomber).attack_dice > 1
         fighter = basket.cheapest(lambda stats: stats.domain == "air")
@@ -97,16 +122,20 @@ def _aircraft(board: Evaluation, basket: Basket) -> None:
 
 
 def _troops(board: Evaluation, basket: Basket, pressed: bool) -> None:
+    """Buys infantry with some artillery and armor, then better units for any cash that finds no room."""
     infantry = basket.cheapest(lambda stats: stats.domain == "land" and stats.fights)
-    armor = basket.cheapest(lambda stats: stats.blitzes)
     if not infantry:
         return
-    price = max(board.kind(infantry).cost, 1)
-    # A transport carries twice as many infantry, and at home they defend as well as armor does.
-    infantry_a_tank = INFANTRY_A_TANK
+    artillery = basket.cheapest(lambda stats: stats.supports)
+    armor = basket.cheapest(lambda stats: stats.blitzes)
+    fighter = basket.cheapest(lambda stats: stats.domain == "air")
     while True:
-        cramped = basket.room is not None and basket.cash > basket.room * price + price
-        due = not pressed and basket.kinds[infantry] >= infantry_a_tank * (basket.kinds[armor] + 1)
-        last = basket.cash < 2 * price
-        if not (((cramped or due or last) and basket.take(armor)) or basket.take(infantry)):
-            return
+        shares = {} if pressed else {artillery: INFANTRY_A_GUN, armor: INFANTRY_A_TANK}
+        due = (kind for kind, share in shares.items() if basket.kinds[infantry] >= share * (basket.kinds[kind] + 1))
+        if not (any(map(basket.take, due)) or basket.take(infantry)):
+            break
+    for better in filter(None, (armor, artillery)):
+        while basket.exchange(infantry, better):
+            pass
+    while fighter and basket.exchange(armor or infantry, fighter):
+        pass

@@ -56,7 +56,7 @@ def buy_convoy(board: Evaluation, basket: Basket) -> None:
         return max(danger(zone, ships), danger(front, ships))
 
     def affordable(ships: Sequence[str]) -> bool:
-        room = board.sites[port]
+        room = board.capacity(port)
         return sum(map(basket.price, ships)) <= basket.cash and (room is None or len(ships) <= room)
 
     transports, escorts = _transports(board, basket, fleet, waiting), list[str]()
