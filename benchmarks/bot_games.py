@@ -23,7 +23,9 @@ from tests.support.axis_allies.bot_games import LAST_ROUND, RIVALS, Table, compa
 
 def result(table, last_round):
     for victory in table.reported("victory"):
-        return f"{victory['side']} by {'capitals' if victory['capitals'] else 'income'}"
+        has_cities = any(land.city for land in table.game.book.land.values())
+        means = "cities" if has_cities else "capitals" if victory["capitals"] else "income"
+        return f"{victory['side']} by {means}"
     return f"unfinished after round {last_round}"
 
 

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from pbem.games.axis_allies import plugin
-from pbem.games.axis_allies.bot.evaluation import Draft
+from pbem.games.axis_allies.bot.draft import Draft
 from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.economy.placement import PLACE, PLACEMENT_LIMIT
 from pbem.games.axis_allies.model import forms

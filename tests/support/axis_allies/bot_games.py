@@ -77,6 +77,7 @@ class Ledger:
         self.cash, self.units = dict(summary["cash"]), on_board(summary)
         self.price = price  # of a kind, to a power, now
         self.unplaced, self.bill = Counter(), 0
+        self.waiting = Counter()  # for a later turn
 
     def enter(self, event):
         data = event.data
@@ -97,6 +98,13 @@ class Ledger:
                 self.unplaced.update(pieces(data["units"]))
             case "forfeited":
                 self.unplaced.subtract(pieces(data["units"]))
+            case "units-wait":
+                self.waiting.update(pieces({data["power"]: data["units"]}))
+                self.unplaced.subtract(pieces({data["power"]: data["units"]}))
+            case "units-refunded":
+                self.unplaced.subtract(pieces({data["power"]: data["units"]}))
+                due = sum(count * self.price(data["power"], kind) for kind, count in data["units"].items())
+                assert data["price"] == due, f"purchases unaccounted for: {data}"
             case "lost":
                 self.units.subtract(pieces(data["units"]))
             case "captured" | "joined":
@@ -106,6 +114,12 @@ class Ledger:
             case "turn-ended":
                 assert not any(self.unplaced.values()), f"purchases unaccounted for: {self.unplaced}"
                 assert not self.bill, f"purchases unaccounted for: {self.bill} IPCs not paid"
+
+    def begin_turn(self, power, recruits):
+        """Counts the units that have waited, and the infantry that a power with no capital is given."""
+        for piece in [piece for piece in self.waiting if piece[0] == power]:
+            self.unplaced[piece] += self.waiting.pop(piece)
+        self.unplaced[power, "infantry"] += recruits
 
     def _pay(self, power, change, reason, cash):
         self.cash[power] += change
@@ -134,6 +148,12 @@ class Table:
         self.state = self.game.arrange(position or {}, self.dice)
         self.held, self.mails, self.events, self.seconds = (), [], [], []
         self.ledger = Ledger(self.summary, self._price)
+        self._begin_turn()
+
+    def _begin_turn(self):
+        book, power, owners = self.game.book, self.state.turn.power, self.state.owners
+        home = [] if book.capital[power] else [name for name in book.land if book.original[name] == power]
+        self.ledger.begin_turn(power, sum(book.allied(owners[name], power) for name in home) // 2)
 
     def _price(self, power, kind):
         return self.game.book.stats(kind, self.state.tech[power]).cost
@@ -162,6 +182,8 @@ class Table:
         for event in outcome.events:
             self.ledger.enter(event)
         self.ledger.check(self.summary)
+        if any(event.kind == "turn-ended" for event in outcome.events):
+            self._begin_turn()
 
     def step(self):
         """One mail from the first seat awaited, which is returned."""

@@ -41,8 +41,11 @@ def _defence(position: Position, space: str, seat: str) -> Iterator[forms.Clause
         return
     if any(unit.owner == seat for unit in retreats.submarines(position, units)):
         helpless = not retreats.on_surface(position, position.attackers(space))
-        if retreats.escapes(position, space):
-            yield forms.Subs(withdraw=helpless or _attackers_chance(position, space) > 1 - LOSING)
+        leave = helpless or _attackers_chance(position, space) > 1 - LOSING
+        if any(position.stats(unit).submerges for unit in units):
+            yield forms.Submerge() if leave else forms.Subs(withdraw=False)
+        elif retreats.escapes(position, space):
+            yield forms.Subs(withdraw=leave)
     worth: dict[str, int] = {}
     for unit in units:
         cargo = filter(position.is_cargo, position.state.passengers(unit))

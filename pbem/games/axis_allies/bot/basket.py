@@ -45,8 +45,8 @@ class Basket:
         return True
 
     def exchange(self, old: str, new: str) -> bool:
-        """Puts one unit back for another, and says whether that could be done."""
-        if not self.kinds[old] or self.price(new) - self.price(old) > self.cash:
+        """Puts one unit back for a dearer one, and says whether that could be done."""
+        if not self.kinds[old] or not 0 < self.price(new) - self.price(old) <= self.cash:
             return False
         if self.board.book.veto(BUY, self.board, new, self.kinds[new] + 1):
             return False
