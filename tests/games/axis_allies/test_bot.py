@@ -64,6 +64,12 @@ def sketch(turn, units, cash=0, options=(), scenario="classic", **more):
     return Table(options=options, position=position, scenario=scenario)
 
 
+def duel(units, cash=0, options=(), owners=()):
+    """Germany's turn, with no empty Soviet territory near Caucasus to tempt it from a battle."""
+    ours = dict.fromkeys(["Karelia", "Russia", "Persia", *owners], "Germany")
+    return sketch("Germany", units, cash, options, owners=ours).finish_turn()
+
+
 def units_in(table, space):
     return table.summary["units"].get(space, {})
 
@@ -182,7 +188,7 @@ def test_cash_is_kept_back_to_pay_for_an_attack_under_logistics():
         "Ukraine": "Germany: 3 infantry, 2 armor",
         "Caucasus": "USSR: 2 infantry",
     }
-    table = sketch("Germany", units, 21, options=["logistics"]).finish_turn()
+    table = duel(units, 21, options=["logistics"])
     assert [battle["space"] for battle in table.reported("battle")] == ["Caucasus"]
     assert {"purchase", "movement"} <= {event["reason"] for event in table.reported("cash")}
 
@@ -192,13 +198,13 @@ def test_a_power_with_no_piece_to_spare_still_attacks_under_piece_limits():
     islands = ["Australia", "East Indies", "Hawaii", "Madagascar", "Midway", "New Guinea", "New Zealand"]
     islands += ["Okinawa", "Philippines"]
     units = dict.fromkeys(islands, "Germany: 1 armor")
-    units |= {"Ukraine": "Germany: 6 armor", "Caucasus": "USSR: 1 infantry", "Karelia": "USSR: 30 infantry"}
+    units |= {"Ukraine": "Germany: 6 armor", "Caucasus": "USSR: 1 infantry"}
 
     def sent(*options):
-        table = sketch("Germany", units, options=options, owners=dict.fromkeys(islands, "Germany"))
-        return [battle["attackers"]["Germany"]["armor"] for battle in table.finish_turn().reported("battle")]
+        table = duel(units, options=options, owners=islands)
+        return [battle["attackers"]["Germany"]["armor"] for battle in table.reported("battle")]
 
-    assert sent() == [3]
+    assert sent() == [4]
     assert sent("piece-limits") == [6]
 
 
@@ -258,8 +264,7 @@ def test_the_bot_keeps_to_a_house_rule(name):
 
 def test_a_weak_force_does_not_attack_and_a_strong_one_does():
     def attacks(force):
-        table = sketch("Germany", {"Ukraine": f"Germany: {force}", "Caucasus": "USSR: 4 infantry"})
-        return bool(table.finish_turn().reported("battle"))
+        return bool(duel({"Ukraine": f"Germany: {force}", "Caucasus": "USSR: 4 infantry"}).reported("battle"))
 
     assert not attacks("3 infantry")
     assert attacks("5 infantry, 4 armor")

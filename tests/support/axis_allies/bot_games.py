@@ -85,9 +85,7 @@ class Ledger:
             case "cash":
                 self._pay(**data)
             case "order" if data["heading"] == "Buy":
-                for count, kind in re.findall(r"(\d+) (\w+?)s?\b", data["text"]):
-                    self.unplaced[data["seat"], kind] += int(count)
-                    self.bill += int(count) * self.price(data["seat"], kind)
+                self._buy(data["seat"], data["text"])
             case "placed":
                 self.units.update(pieces(data["units"]))
                 self.unplaced.subtract(pieces(data["units"]))
@@ -98,13 +96,8 @@ class Ledger:
                 self.unplaced.update(pieces(data["units"]))
             case "forfeited":
                 self.unplaced.subtract(pieces(data["units"]))
-            case "units-wait":
-                self.waiting.update(pieces({data["power"]: data["units"]}))
-                self.unplaced.subtract(pieces({data["power"]: data["units"]}))
-            case "units-refunded":
-                self.unplaced.subtract(pieces({data["power"]: data["units"]}))
-                due = sum(count * self.price(data["power"], kind) for kind, count in data["units"].items())
-                assert data["price"] == due, f"purchases unaccounted for: {data}"
+            case "units-wait" | "units-refunded":
+                self._set_aside(**data)
             case "lost":
                 self.units.subtract(pieces(data["units"]))
             case "captured" | "joined":
@@ -120,6 +113,20 @@ class Ledger:
         for piece in [piece for piece in self.waiting if piece[0] == power]:
             self.unplaced[piece] += self.waiting.pop(piece)
         self.unplaced[power, "infantry"] += recruits
+
+    def _buy(self, power, text):
+        for count, kind in re.findall(r"(\d+) (\w+?)s?\b", text):
+            self.unplaced[power, kind] += int(count)
+            self.bill += int(count) * self.price(power, kind)
+
+    def _set_aside(self, power, units, price=None):
+        """Takes note of unplaced units that are refunded or, with no price, wait."""
+        self.unplaced.subtract(pieces({power: units}))
+        if price is None:
+            self.waiting.update(pieces({power: units}))
+        else:
+            due = sum(count * self.price(power, kind) for kind, count in units.items())
+            assert price == due, f"purchases unaccounted for: {price} IPCs back for {units}"
 
     def _pay(self, power, change, reason, cash):
         self.cash[power] += change

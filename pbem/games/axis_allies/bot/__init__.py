@@ -68,7 +68,9 @@ def _write(board: Evaluation) -> Sequence[forms.Form]:
     while True:
         phase, written = board.phase, len(board.orders)
         if not phase.barred and phase.name in _PLANS:
-            if not (board.purchase or board.turn.repairs) or phase.name != "buy":  # starting that again would cancel it
+            if (
+                not (board.purchase or board.turn.repairs) or phase.name != "buy"
+            ):  # starting that again would cancel it
                 phase.start(board)
             _PLANS[phase.name](board)
         if phase.name == "end":

@@ -31,7 +31,10 @@ def answer(game: AxisAllies, state: State, seat: str) -> list[forms.Form]:
 
 
 def _attackers_chance(position: Position, space: str) -> float:
-    attackers, defenders = attack(position, position.attackers(space)), defence(position, position.defenders(space))
+    attackers, defenders = (
+        attack(position, position.attackers(space)),
+        defence(position, position.defenders(space)),
+    )
     return estimate(army(attackers), army(defenders)).wins
 
 

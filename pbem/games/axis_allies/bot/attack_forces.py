@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies.bot.distances import steps_to, surface_routes
 from pbem.games.axis_allies.bot.draft import force
+from pbem.games.axis_allies.bot.estimates import defence
 from pbem.games.axis_allies.bot.evaluation import Evaluation
 from pbem.games.axis_allies.bot.fleets import SEAWORTHY, Trip, gathered, peaceful_routes, trips_for
-from pbem.games.axis_allies.bot.estimates import defence
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.by_sea import landing_zone
@@ -56,7 +56,13 @@ class AttackForces:
             detachments += [Detachment([unit], via=route[1:-1]) for unit in units]
         origins = {each.units[0].space for each in detachments} & board.book.land.keys()
         spare = {unit.id for origin in origins for unit in board.spare(origin)}
-        return sorted(detachments, key=lambda each: (each.units[0].id not in spare, board.stats(each.units[0]).cost))
+        if not board.defenders(target):
+            # A capital's garrison comes out only to fight.
+            capital = board.book.capital[board.power]
+            detachments = [d for d in detachments if d.units[0].space != capital or d.units[0].id in spare]
+        return sorted(
+            detachments, key=lambda each: (each.units[0].id not in spare, board.stats(each.units[0]).cost)
+        )
 
     def _awaits_fighters(self, zone: str) -> bool:
         gone = (unit for unit in own_aircraft(self.board) if unit.path and unit.start == zone)
@@ -112,7 +118,9 @@ class AttackForces:
         board = self.board
         fields = [space for space in board.book.land if is_airfield(board, space)]
         wing = defence(board, own_aircraft(board)[:2])
-        safe = [space for space in fields if board.danger(space, [*wing, *board.recruits(space)]) < SAFE_FIELD]
+        safe = [
+            space for space in fields if board.danger(space, [*wing, *board.recruits(space)]) < SAFE_FIELD
+        ]
         return steps_to(board, safe or fields)
 
     def _decks_stay(self, zone: str) -> bool:

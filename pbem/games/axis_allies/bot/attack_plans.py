@@ -14,8 +14,7 @@ from pbem.games.axis_allies.movement.by_sea import landing_zone
 
 WORTH_TRYING = 0.72
 FOR_A_CAPITAL = 0.55
-SURFACE_USE = 0.03  # the share of its cost that a unit could have gained elsewhere
-AIR_USE = 0.05
+USE = {"land": 0.04, "sea": 0.08, "air": 0.13}  # the share of its cost that a unit could gain elsewhere
 INITIATIVE = 1.0  # what any attack gains by tying the enemy down, in IPCs
 VOYAGE = 0.6  # what a transport could have gained by ferrying
 DETOUR = 0.7  # and what it loses for each zone too far from its harbour
@@ -37,7 +36,12 @@ def least_chance(board: Evaluation, target: str) -> float:
 def plans(board: Evaluation, forces: AttackForces, target: str) -> list[Plan]:
     """Returns the attacks on a space that would pay, the best first."""
     found = (plan for plan in _Planner(board, target).plans(forces) if plan.profit > 0)
-    return sorted(found, key=lambda plan: -plan.profit)
+
+    def merit(plan: Plan) -> float:
+        kinds = map(board.stats, _units(plan.detachments))
+        return plan.profit - sum(USE[stats.domain] * stats.cost for stats in kinds)
+
+    return sorted(found, key=merit, reverse=True)
 
 
 def _units(detachments: Sequence[Detachment]) -> list[Unit]:
@@ -63,7 +67,9 @@ class _Planner:
             return
         relief = self._relief()
         for surface in self._surface_forces(marching, shipped):
-            left_behind = cache(lambda surface=surface: self._cost_of_leaving(surface) - self._progress(surface))
+            left_behind = cache(
+                lambda surface=surface: self._cost_of_leaving(surface) - self._progress(surface)
+            )
             for count in some_counts(len(aircraft)):
                 detachments = [*surface, *aircraft[:count]]
                 battle = self._battle(_units(detachments))
@@ -95,9 +101,8 @@ class _Planner:
             # A complex or a city is of no use unless it is kept.
             income = TURNS_OF_INCOME * board.book.land[self.target].value
             ground -= reply.chance * max(ground - income, 0) / 2
-        use = sum(board.stats(u).cost * (AIR_USE if board.flies(u) else SURFACE_USE) for u in units)
         trade = battle.defenders_lost - board.caution * battle.attackers_lost
-        return INITIATIVE + trade + ground - battle.wins * reply.cost - use
+        return INITIATIVE + trade + ground - battle.wins * reply.cost
 
     def _relief(self) -> float:
         """Returns how much less the enemy can gain next door, once these defenders are gone."""
@@ -114,7 +119,9 @@ class _Planner:
         for detachment in surface if self.on_land else ():
             origin = detachment.units[0].space
             if detachment.voyage:
-                gain -= VOYAGE + DETOUR * max(self.board.from_harbour.get(landing_zone(detachment.voyage), 0) - 1, 0)
+                gain -= VOYAGE + DETOUR * max(
+                    self.board.from_harbour.get(landing_zone(detachment.voyage), 0) - 1, 0
+                )
             if pull.get(origin, 0) < pull.get(self.target, 0):
                 gain += ADVANCE * len(detachment.units)
             elif not detachment.voyage:
@@ -129,7 +136,9 @@ class _Planner:
         for origin in filter(board.threats.__contains__, origins):
             holders = board.holders(origin)
             rest = [unit for unit in holders if unit not in units]
-            cost += self._least_risk(origin, rest, self.target) - self._least_risk(origin, holders, self.target)
+            cost += self._least_risk(origin, rest, self.target) - self._least_risk(
+                origin, holders, self.target
+            )
         return cost
 
     def _least_risk(self, space: str, holders: Sequence[Unit], beaten: str) -> float:

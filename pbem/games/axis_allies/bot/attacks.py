@@ -19,6 +19,7 @@ from pbem.games.axis_allies.odds.matchup import matchup
 from pbem.games.axis_allies.turn.pending import suppose_success
 
 NEUTRAL_SHARE = 0.06
+MOST_EXTRA_AIRCRAFT = 3
 EXACT_ODDS = work.Budget(60_000)  # for one battle. In a bigger one luck counts for little
 
 
@@ -26,7 +27,8 @@ def attack(board: Evaluation) -> None:
     forces = AttackForces(board)
     targets = [*board.prizes, *(zone for zone in board.book.sea if board.defenders(zone))]
     profits = {target: found[0].profit for target in targets if (found := plans(board, forces, target))}
-    for target in sorted(profits, key=lambda target: -profits[target]):
+    best_first = sorted(profits, key=lambda target: -profits[target])
+    for target in best_first:
         if _is_open(board, target):
             _walk_in(board, forces, target)
         elif board.defenders(target):
@@ -36,16 +38,22 @@ def attack(board: Evaluation) -> None:
             # Ships that lie among enemies must fight, and the line stops the mail at those dice.
             board.add(forms.Attack(target))
     raid(board, forces)
-    for target in sorted(board.beaten, key=lambda target: -profits[target]):
-        for order in orders_for(forces.flying(target)[: len(board.defenders(target))], target):
-            if not board.enemy_gun(target):
-                board.add(order)
+    battles = [target for target in best_first if target in board.beaten]
+    _send_idle_aircraft(board, forces, battles)
     fire_rockets(board)
-    if found := neutral_to_violate(board):
-        board.move([found[0]], found[1])
-    for target in sorted(board.beaten):
+    if violation := neutral_to_violate(board):
+        board.move([violation[0]], violation[1])
+    for target in battles:
         for clause in _clauses(board, target):
             board.add(forms.Attack(target, clause))
+
+
+def _send_idle_aircraft(board: Evaluation, forces: AttackForces, battles: list[str]) -> None:
+    """Shares the aircraft that are left among the battles with no gun, which they shorten."""
+    for _ in range(MOST_EXTRA_AIRCRAFT):
+        for target in battles:
+            if not board.enemy_gun(target) and (aircraft := forces.flying(target)):
+                board.add(*orders_for(aircraft[:1], target))
 
 
 def _give_battle(board: Evaluation, forces: AttackForces, target: str) -> None:

@@ -20,13 +20,18 @@ REPLY = 0.7  # the share of its possible gains that the enemy makes, since it ca
 SKIRMISH = 0.45  # and the share of its gains in units, against the least of garrisons
 AN_ARMY = 10  # against so many units, it is the whole
 GROUND = 0.7  # the share of a territory's worth that is lost with it, since it may be retaken
+OUR_CAPITAL = 3  # and the share for a capital, since the game may be lost with it
 OPEN_DOOR = 0.6  # the further share for a territory left empty, which costs nothing to take or to cross
 IDLENESS = 0.8  # what it costs to keep a unit in a garrison for a turn, in IPCs
 FADING = 0.5  # what is left of a prize's attraction one territory further off
 MOST_PULL = 25
 A_FRONT = 8  # a land mass with prizes of less than this is a sideshow
 CAUTION, MOST_CAUTION = 1.15, 1.4
-PROGRESS = {"land": 0.12, "sea": 0.08, "air": 0.06}  # the share of its cost that a unit gains as the pull doubles
+PROGRESS = {
+    "land": 0.12,
+    "sea": 0.08,
+    "air": 0.06,
+}  # the share of its cost that a unit gains as the pull doubles
 
 
 class Reply(NamedTuple):
@@ -98,7 +103,9 @@ class Evaluation(Draft):
         pull = distances.by_land(self.start, coasts, 0.8)
         if self.harbour:
             near = (self.harbour[0], *book.land_beside(self.harbour[0]))
-            pull |= distances.by_land(self.start, {name: coasts[name] for name in near if name in coasts}, 0.8)
+            pull |= distances.by_land(
+                self.start, {name: coasts[name] for name in near if name in coasts}, 0.8
+            )
         return {space: worth / 10 for space, worth in pull.items()} | self.land_pull
 
     def appeal(self, kind: str, spaces: Iterable[str], pull: Mapping[str, float]) -> dict[str, float]:
@@ -132,7 +139,9 @@ class Evaluation(Draft):
             for zone in self.book.seas_beside(site)
             if site not in self.land_pull and zone in self.sea_pull
         ]
-        return max(ports, key=lambda port: self.book.land[port[0]].value * self.sea_pull[port[1]], default=None)
+        return max(
+            ports, key=lambda port: self.book.land[port[0]].value * self.sea_pull[port[1]], default=None
+        )
 
     @cached_property
     def from_harbour(self) -> dict[str, int]:
@@ -191,7 +200,8 @@ class Evaluation(Draft):
         return Reply(max((r.chance for r in replies), default=0), max((r.cost for r in replies), default=0))
 
     def _reply(self, space: str, defenders: Army, waves: Sequence[Army]) -> Reply:
-        stake = GROUND * self.worth.get(space, 0)
+        is_capital = space in self.book.capital.values() and self.start.is_friendly(space)
+        stake = (OUR_CAPITAL if is_capital else GROUND) * self.worth.get(space, 0)
         if not defenders:
             taken = space in self.book.land and any(each.domain == "land" for each in waves[0])
             return Reply(taken, taken * (REPLY + OPEN_DOOR) * (stake + 1))
@@ -223,11 +233,18 @@ class Evaluation(Draft):
         found = [each for s in kinds if s.fights and s.domain != "sea" for each in defending(s)]
         return found[: self.capacity(territory)]
 
+    def is_besieged(self, territory: str) -> bool:
+        """Says whether the territory is our capital, and in danger even with all that is there."""
+        is_capital = territory == self.book.capital[self.power]
+        return is_capital and self.danger(territory, self.recruits(territory)) > SAFE
+
     def spare(self, territory: str) -> list[Unit]:
         """Returns the idle troops that can leave a territory, which is all but those that it pays to keep."""
         troops = sorted(self.idle(territory, "land"), key=lambda unit: self.stats(unit).cost)
         if not troops or territory not in self.threats:
             return troops
+        if self.is_besieged(territory):
+            return []
         others = defence(self, (unit for unit in self.holders(territory) if unit not in troops))
         others += self.recruits(territory)
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pbem.games.axis_allies.bot import distances
 from pbem.games.axis_allies.bot.distances import surface_routes
 from pbem.games.axis_allies.bot.draft import force
-from pbem.games.axis_allies.bot.evaluation import Evaluation
 from pbem.games.axis_allies.bot.estimates import Combatant, defence
+from pbem.games.axis_allies.bot.evaluation import Evaluation
 from pbem.games.axis_allies.bot.placing import new_ships
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.loads import fullest_load, kinds_of

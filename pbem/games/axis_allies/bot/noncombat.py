@@ -43,7 +43,10 @@ def deploy_warships(board: Evaluation) -> None:
     def fixed(zone: str) -> list[Combatant]:
         staying = (u for u in board.holders(zone) if u not in ships)
         launched = new_ships(board) if board.harbour and zone == board.harbour[1] else []
-        return [*defence(board, (u for u in staying if u.owner != board.power or not board.flies(u))), *launched]
+        return [
+            *defence(board, (u for u in staying if u.owner != board.power or not board.flies(u))),
+            *launched,
+        ]
 
     _give_orders(board, Deployment(board, movers, fixed, {}).settled(), routes)
 
@@ -60,7 +63,7 @@ def _within_reach_of_fighters(board: Evaluation, carrier: Mover) -> dict[str, fl
 
 
 def deploy_troops_and_aircraft(board: Evaluation) -> None:
-    territories = filter(board.book.land.__contains__, board.spaces())
+    territories = (name for name in board.spaces() if name in board.book.land and not board.is_besieged(name))
     troops = [unit for space in territories for unit in board.idle(space, "land")]
     movers, routes = _surface_movers(board, troops, board.troop_pull)
     aircraft, room = _air_movers(board)

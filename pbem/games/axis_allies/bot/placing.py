@@ -38,7 +38,9 @@ def room_at_complexes(board: Evaluation) -> dict[tuple[str, str], int]:
     """Gives how many troops and aircraft each complex with a limit can place, once the ships are built."""
     taken = Counter(board.turn.placed)
     if board.harbour:
-        taken[board.harbour[0]] += sum(n for k, n in board.turn.bought.items() if board.kind(k).domain == "sea")
+        taken[board.harbour[0]] += sum(
+            n for k, n in board.turn.bought.items() if board.kind(k).domain == "sea"
+        )
     limits = {site: board.capacity(site) for site in board.sites}
     return {(NEW, site): max(most - taken[site], 0) for site, most in limits.items() if most is not None}
 
@@ -49,7 +51,9 @@ def place(board: Evaluation) -> None:
         if board.kind(kind).domain == "sea":
             _place_in_first(board, kind, launching_zones(board))
         elif not board.kind(kind).fights:
-            _place_in_first(board, kind, building_sites(board) if board.kind(kind).produces else [*board.sites])
+            _place_in_first(
+                board, kind, building_sites(board) if board.kind(kind).produces else [*board.sites]
+            )
     places = Deployment(board, new_troops(board), board.garrison, room_at_complexes(board)).settled()
     for space, movers in places.items():
         board.add(forms.Place(forms.as_force(Counter(mover.unit.kind for mover in movers)), space))
@@ -68,7 +72,9 @@ def _place_in_first(board: Evaluation, kind: str, spaces: list[str]) -> None:
 def building_sites(board: Evaluation) -> list[str]:
     """Returns the sites for a new complex, the best first."""
     sites = [name for name in board.book.land if owned_all_turn(board, name) and not board.complex_in(name)]
-    worth = {name: board.book.land[name].value ** 2 * board.land_pull.get(name, 0.01) ** 0.3 for name in sites}
+    worth = {
+        name: board.book.land[name].value ** 2 * board.land_pull.get(name, 0.01) ** 0.3 for name in sites
+    }
     return sorted(sites, key=lambda name: (board.danger(name) > SAFE, -worth[name]))
 
 
@@ -80,6 +86,10 @@ def launching_zones(board: Evaluation) -> list[str]:
     def drawback(zone: str) -> tuple[bool, int, float]:
         garrison = board.garrison(zone)
         risk = board.risk(zone, [*garrison, *ships]) - board.risk(zone, garrison)
-        return bool(port) and port not in board.book.borders[zone], round(risk / 3), -board.sea_pull.get(zone, 0)
+        return (
+            bool(port) and port not in board.book.borders[zone],
+            round(risk / 3),
+            -board.sea_pull.get(zone, 0),
+        )
 
     return sorted(zones, key=drawback)

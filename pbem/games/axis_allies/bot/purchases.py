@@ -25,7 +25,7 @@ RICH = 30  # with less cash than this, nothing goes on research or a complex
 
 
 def _capital_in_danger(board: Evaluation) -> bool:
-    return board.danger(board.book.capital[board.power]) > SAFE
+    return board.is_besieged(board.book.capital[board.power])
 
 
 def _is_ahead(board: Evaluation) -> bool:
@@ -71,7 +71,7 @@ def buy(board: Evaluation) -> None:
 def _repair(board: Evaluation) -> None:
     """Repairs until there is room for what the cash will buy, at the least damaged complexes first."""
     sites = [site for site in board.sites if site in damaged(board)]
-    for site in sorted(sites, key=lambda site: (damaged(board)[site] / max(board.book.land[site].value, 1))):
+    for site in sorted(sites, key=lambda site: damaged(board)[site] / max(board.book.land[site].value, 1)):
         trials = {points: board.fork() for points in range(damaged(board)[site] + 1)}
         legal = [n for n, trial in trials.items() if not n or trial.add(forms.Repair(n, site))]
         board.adopt(trials[max(legal, key=lambda points: _affordable_units(trials[points]))])
@@ -105,7 +105,9 @@ def _complex(board: Evaluation, basket: Basket) -> None:
     kind = basket.cheapest(lambda stats: stats.produces)
     least = 2 if cramped else 3
     for site in building_sites(board)[:1]:
-        sound = site in board.land_pull and board.book.land[site].value >= least and board.danger(site) <= SAFE
+        sound = (
+            site in board.land_pull and board.book.land[site].value >= least and board.danger(site) <= SAFE
+        )
         if kind and sound and board.fork().add(forms.Buy((forms.Group(kind, 1),))):
             basket.take(kind)
 
@@ -131,7 +133,11 @@ def _troops(board: Evaluation, basket: Basket, pressed: bool) -> None:
     fighter = basket.cheapest(lambda stats: stats.domain == "air")
     while True:
         shares = {} if pressed else {artillery: INFANTRY_A_GUN, armor: INFANTRY_A_TANK}
-        due = (kind for kind, share in shares.items() if basket.kinds[infantry] >= share * (basket.kinds[kind] + 1))
+        due = (
+            kind
+            for kind, share in shares.items()
+            if basket.kinds[infantry] >= share * (basket.kinds[kind] + 1)
+        )
         if not (any(map(basket.take, due)) or basket.take(infantry)):
             break
     for better in filter(None, (armor, artillery)):

@@ -1,10 +1,19 @@
 """The bot buys transports for its troops, warships to keep them afloat, and subs to hunt the enemy's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from pbem.games.axis_allies.bot import distances
 from pbem.games.axis_allies.bot.basket import Basket
-from pbem.games.axis_allies.bot.estimates import Combatant, army, attack, attacking, defence, defending, estimate
+from pbem.games.axis_allies.bot.estimates import (
+    Combatant,
+    army,
+    attack,
+    attacking,
+    defence,
+    defending,
+    estimate,
+)
 from pbem.games.axis_allies.bot.evaluation import Evaluation
 from pbem.games.axis_allies.bot.fleets import SEAWORTHY
 from pbem.games.axis_allies.model.position import Position
@@ -39,11 +48,9 @@ def _transports(board: Evaluation, basket: Basket, fleet: list[Unit], waiting: i
 
 def buy_convoy(board: Evaluation, basket: Basket) -> None:
     """Buys transports for the troops that wait, with escorts enough to keep them afloat, or else none."""
-    if not board.harbour:
+    if not board.harbour or board.is_hostile(board.harbour[1]):
         return
     port, zone = board.harbour
-    if board.is_hostile(zone):
-        return
     near, fleet = _home_waters(board, port)
     waiting = waiting_troops(board, port)
     front = max(near, key=lambda space: board.sea_pull.get(space, 0))
@@ -52,32 +59,37 @@ def buy_convoy(board: Evaluation, basket: Basket) -> None:
         allies = [unit for unit in board.holders(where) if unit.owner != board.power]
         return board.reply(where, [*defence(board, allies), *_with_fighters(board, fleet, ships)]).chance
 
-    def worst(ships: Sequence[str]) -> float:
-        return max(danger(zone, ships), danger(front, ships))
-
-    def affordable(ships: Sequence[str]) -> bool:
-        room = board.capacity(port)
-        return sum(map(basket.price, ships)) <= basket.cash and (room is None or len(ships) <= room)
-
-    transports, escorts = _transports(board, basket, fleet, waiting), list[str]()
-    while not affordable(transports):
-        transports.pop()
-    warships = basket.for_sale(lambda stats: stats.domain == "sea" and stats.defence)
-    while (transports or fleet) and worst([*escorts, *transports]) > SEAWORTHY:
-        before = worst([*escorts, *transports])
-        choices = [kind for kind in warships if affordable([*escorts, kind])]
-        if not choices:
-            break
-        escorts.append(max(choices, key=lambda k: (before - worst([*escorts, *transports, k])) / basket.price(k)))
-        while not affordable([*escorts, *transports]):
-            transports.pop()
-    ships = [*escorts, *transports]
+    transports = _affordable(basket, port, _transports(board, basket, fleet, waiting))
+    if not (transports or fleet):
+        return
+    ships = _escorted(basket, port, transports, lambda ships: max(danger(zone, ships), danger(front, ships)))
     if danger(zone, ships) <= SEAWORTHY:
         for kind in ships:
             basket.take(kind)
     elif basket.cash < MOST_SAVED and waiting > 3:
         # Ships launched a few at a time would be sunk a few at a time, so save for a fleet.
         basket.cash = 0
+
+
+def _affordable(basket: Basket, port: str, ships: list[str]) -> list[str]:
+    """Returns as many of the first ships as can be paid for, and built at the port."""
+    bills = accumulate(map(basket.price, ships[: basket.board.capacity(port)]))
+    return ships[: sum(bill <= basket.cash for bill in bills)]
+
+
+def _escorted(basket: Basket, port: str, transports: list[str], danger: Callable[[list[str]], float]) -> list[str]:
+    """Adds the warships that do most for their price until all are safe, if need be for transports."""
+    warships = basket.for_sale(lambda stats: stats.domain == "sea" and stats.defence)
+    escorts: list[str] = []
+    ships = transports
+    while danger(ships) > SEAWORTHY:
+        choices = [kind for kind in warships if len(_affordable(basket, port, [*escorts, kind])) > len(escorts)]
+        gains = {kind: (danger(ships) - danger([*ships, kind])) / basket.price(kind) for kind in choices}
+        if not gains:
+            break
+        escorts.append(max(gains, key=gains.__getitem__))
+        ships = _affordable(basket, port, [*escorts, *transports])
+    return ships
 
 
 def _with_fighters(board: Evaluation, fleet: Sequence[Unit], new: Sequence[str]) -> list[Combatant]:

@@ -43,7 +43,9 @@ def _attacks(
             yield from ((end, stack) for end in surface_routes(position, stack[0], fighting=True))
 
 
-def _landings(position: Position, stacks: dict[tuple[str, str], list[Unit]]) -> Iterator[tuple[str, list[Unit]]]:
+def _landings(
+    position: Position, stacks: dict[tuple[str, str], list[Unit]]
+) -> Iterator[tuple[str, list[Unit]]]:
     """Yields each coast with the troops that are aboard, or could be picked up on the way there."""
     book = position.book
     ships: dict[str, dict[Unit, None]] = defaultdict(dict)

@@ -8,7 +8,7 @@ from pbem.games.axis_allies.model.position import Position
 
 TURNS_OF_INCOME = 2  # one side gains what the other loses
 COMPLEX = 8
-CAPITAL = 40  # besides the cash in it
+CAPITAL = 60  # besides the cash in it
 CITY = 6
 DECISIVE_CITY = 30  # once a side is within two of winning
 WITHIN_REACH = 10  # of the income that wins
