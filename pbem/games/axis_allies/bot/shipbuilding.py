@@ -77,13 +77,17 @@ def _affordable(basket: Basket, port: str, ships: list[str]) -> list[str]:
     return ships[: sum(bill <= basket.cash for bill in bills)]
 
 
-def _escorted(basket: Basket, port: str, transports: list[str], danger: Callable[[list[str]], float]) -> list[str]:
+def _escorted(
+    basket: Basket, port: str, transports: list[str], danger: Callable[[list[str]], float]
+) -> list[str]:
     """Adds the warships that do most for their price until all are safe, if need be for transports."""
     warships = basket.for_sale(lambda stats: stats.domain == "sea" and stats.defence)
     escorts: list[str] = []
     ships = transports
     while danger(ships) > SEAWORTHY:
-        choices = [kind for kind in warships if len(_affordable(basket, port, [*escorts, kind])) > len(escorts)]
+        choices = [
+            kind for kind in warships if len(_affordable(basket, port, [*escorts, kind])) > len(escorts)
+        ]
         gains = {kind: (danger(ships) - danger([*ships, kind])) / basket.price(kind) for kind in choices}
         if not gains:
             break
