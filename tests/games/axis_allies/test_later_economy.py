@@ -35,6 +35,7 @@ def read(text):
         "repair 3 in UK",
         "Repair UK: 3",
         "Repairs:\n  3 in London",
+        "Repair:\nUK 3",
         "fix 3 damage on the UK factory",
         "3 repairs in UK (3)",
         "Spend 3 IPCs to repair UK",
@@ -57,6 +58,56 @@ def test_a_repair_that_leaves_something_out_is_offered(text, offer):
     reading = read(text)
     assert reading.guesses
     assert [order.text for order in reading.orders] == [offer]
+
+
+def test_the_lines_under_a_repair_are_more_repairs_or_other_orders():
+    table = table_of("1942-second-edition", "UK", damage={UK: 4, "India": 1})
+    reading = table.game.read("Repair: 1 in India\nUK 2\n1 inf India to Burma", table.state, ["UK"])
+    assert reading.is_certain
+    assert [order.text for order in reading.orders] == [
+        "Repair: 1 in India",
+        f"Repair: 2 in {UK}",
+        "Noncombat: 1 infantry from India to Burma",
+    ]
+
+
+@pytest.mark.parametrize(("scenario", "rule"), [("classic", "SE-13.2"), ("revised", "ED-13.1")])
+@pytest.mark.parametrize("text", ["Repair: 2 in UK", "Buy: 3 inf, repair 2 in UK", "Repairs:\n  UK 2"])
+def test_a_repair_is_refused_where_raids_take_cash(scenario, rule, text):
+    table = table_of(scenario, "UK")
+    assert table.game.read(text, table.state, ["UK"]).problems[0].rule == rule
+
+
+@pytest.mark.parametrize(
+    ("scenario", "text", "offer"),
+    [
+        ("revised", "Research 10 IPCs on jets", "Research: 2 dice for jets"),
+        ("revised", "spend 10 on jets research", "Research: 2 dice for jets"),
+        ("revised", "Research: 10 for heavy bombers", "Research: 2 dice for heavy-bombers"),
+        ("classic", "Research: 10 IPCs", "Research: 2 dice"),
+        ("classic", "Research: 1 die for jets", "Research: 1 die"),
+    ],
+)
+def test_research_in_other_words_is_offered(scenario, text, offer):
+    table = table_of(scenario, "UK")
+    reading = table.game.read(text, table.state, ["UK"])
+    assert reading.guesses
+    assert [order.text for order in reading.orders] == [offer]
+
+
+def test_each_technology_of_revised_can_be_asked_for_by_any_name():
+    table = table_of("revised", "UK")
+    for name, technology in table.game.book.technologies.items():
+        for spelling in (name, technology.title, *technology.aliases):
+            reading = table.game.read(f"Research: 1 die for {spelling}", table.state, ["UK"])
+            assert reading.is_certain
+            assert [order.text for order in reading.orders] == [f"Research: 1 die for {name}"]
+
+
+def test_china_is_told_to_place_at_the_front():
+    table = table_of(ANNIVERSARY, "China", board="empty")
+    (decision,) = table.game.decisions(table.state)
+    assert "3 infantry in Fukien" in decision.choices[-1].text
 
 
 def test_talk_of_repairs_is_no_order():

@@ -30,6 +30,8 @@ NEW_COMPLEX: Veto[[Position, str]] = Veto()
 """Forbids a new complex in a territory."""
 PLACED_AT_SEA: Reaction[[Play, Unit]] = Reaction()
 """Runs to put a new fighter on a carrier, and may raise Refused. With no rule here, none is placed at sea."""
+BUILT: Reaction[[Play, Unit, str]] = Reaction()
+"""Runs with a unit that has been placed, and the territory that built it."""
 UNITS_WAIT: Value[bool, []] = Value()
 """Says whether a power can have units that wait for a later turn, in `state.waiting`."""
 UNPLACED_FATE: Value[str, []] = Value()
@@ -205,6 +207,7 @@ def _place_one(play: Play, kind: str, order: forms.Place, factories: dict[str, U
     play.book.enforce(PLACE, play, kind, source)
     unit = play.state.add(kind, play.power, order.space)
     unit = play.state.change(unit, new=True, done=True, built=stats.produces)
+    play.book.react(BUILT, play, unit, source)
     if goes_on_deck(play, kind, order.space):
         play.book.react(PLACED_AT_SEA, play, unit)
     if (kind, order.space) in play.turn.destined:

@@ -49,7 +49,8 @@ def check_victory(play: Play) -> None:
     if side:
         how = next((victory for victory in met if victory.side == side), None)
         capitals = held(play, side, how.of) if how else []
-        play.report("victory", side=side, capitals=capitals, income=side_income(play, side), best=_best(play))
+        best = [] if how and how.cities else _best(play)  # victory cities name no best power (ED-18.1)
+        play.report("victory", side=side, capitals=capitals, income=side_income(play, side), best=best)
 
 
 def _best(position: Position) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.games.axis_allies.model import forms
-from pbem.games.axis_allies.parser import battles, conditions, headings, purchases, totals
+from pbem.games.axis_allies.parser import battles, conditions, headings, purchases, repairs, totals
 from pbem.games.axis_allies.parser.chat import is_chat
 from pbem.games.axis_allies.parser.clauses import is_about_stranding, starts_clause
 from pbem.games.axis_allies.parser.context import Context
@@ -55,6 +55,7 @@ def _sentence(context: Context, phrase: Phrase) -> bool:
     headed |= headings.read_phase(context, phrase)
     if not phrase.done and read_added(context, phrase):
         return True
+    repairs.refuse_repairs(context, phrase)
     if (headed and phrase.done) or _whole_order(context, phrase) or totals.read_treasury(context, phrase):
         return True
     if not headed and is_chat(context, phrase):

@@ -35,22 +35,29 @@ _REWORDINGS = [
 _BUYER = re.compile(r"^(\s*)(\w+?)s? buys? (?=\d)", re.IGNORECASE)
 # Such as "G1", or "UK2 (30 IPCs)".
 _SHORT_TITLE = re.compile(r"[\W_]*([A-Z]{1,4}) ?(\d\d?)[\W_]*(?:(?<=\()(\d+) ?(?i:ipcs?)\W*)?")
+_REPAIRS = re.compile(r"\W*repairs?\b", re.IGNORECASE)
+_ENTRY = re.compile(r"\D*\d+\D*")
 _QUOTED = re.compile(r"\s*>[> ]*(?![\d> ])")
 
 
 def plain_lines(book: Rulebook, lines: Sequence[str], seats: Sequence[str]) -> list[str]:
     tables = Tables(book)
-    return [
-        line if _is_prose(line) else tables.row(_plain(book, line, seats), below)
-        for line, below in pairwise([*lines, ""])
-    ]
+    plain = []
+    lists_repairs = False  # there "UK 2" is two points of damage, and no title
+    for line, below in pairwise([*lines, ""]):
+        is_repair = lists_repairs and bool(_ENTRY.fullmatch(line))
+        lists_repairs = is_repair or bool(_REPAIRS.match(line))
+        if not _is_prose(line):
+            line = tables.row(_plain(book, line, seats, is_repair), below)
+        plain.append(line)
+    return plain
 
 
 def _is_prose(line: str) -> bool:
     return len(line) > _LONGEST or said(line) is not None
 
 
-def _plain(book: Rulebook, line: str, seats: Sequence[str]) -> str:
+def _plain(book: Rulebook, line: str, seats: Sequence[str], is_repair: bool) -> str:
     if _QUOTED.match(line):
         return ""
     for pattern, plain in _REWORDINGS:
@@ -58,7 +65,7 @@ def _plain(book: Rulebook, line: str, seats: Sequence[str]) -> str:
     buyer = _BUYER.match(line)
     if buyer and _is_a_seat(book, buyer[2], seats):
         return f"{buyer[1]}Buy {line[buyer.end() :]}"
-    if title := _SHORT_TITLE.fullmatch(line):
+    if not is_repair and (title := _SHORT_TITLE.fullmatch(line)):
         meant = _seats_starting(book, title[1], seats)
         cash = f"; {title[3]} IPCs" if title[3] else ""
         return f"{meant[0]} turn {title[2]}{cash}" if len(meant) == 1 else line

@@ -25,14 +25,14 @@ def read_research(context: Context, phrase: Phrase) -> None:
             dice = 0 if phrase.take("nothing") else phrase.need_number("a number of dice")
             continue
         phrase.skip("cost", "ipc")
-        _check_cost(context, dice, phrase.need_number("nothing more"))
+        check_research_cost(context, dice, phrase.need_number("nothing more"))
         phrase.skip("ipc")
     if dice is None:
         raise phrase.puzzled("a number of dice")
     context.say(forms.Research(dice))
 
 
-def _check_cost(context: Context, dice: int, cost: int) -> None:
+def check_research_cost(context: Context, dice: int, cost: int) -> None:
     price = context.book.scenario.research_cost
     if cost != dice * price:
         reason = f"At {price} IPCs a die that costs {dice * price}, not {cost}."
@@ -45,7 +45,7 @@ def _buy_dice(context: Context, phrase: Phrase) -> None:
     dice = phrase.need_number("a number of dice")
     phrase.skip("research", "dice")
     if phrase.peek(1).kind == "number" and phrase.take("(", "="):
-        _check_cost(context, dice, phrase.need_number("their cost"))
+        check_research_cost(context, dice, phrase.need_number("their cost"))
     context.say(forms.Research(dice), floating=True)
 
 

@@ -91,7 +91,7 @@ def read_mail(book: Rulebook, text: str, sender: SenderFacts, trying: Mapping[Ke
             at += len(pieces)
         elif any(map(str.isalnum, lines[at])):
             parsed, at = parse_wrapped(context, lines, at, trying)
-            parsed = _recordable(parsed)
+            parsed = if_recordable(parsed)
             mail.lines.append(parsed)
             context = parsed.context
             # A standing order is one order, however many powers it is for.
@@ -115,7 +115,8 @@ def is_recordable(book: Rulebook, form: forms.Form) -> bool:
     return False
 
 
-def _recordable(parsed: ParsedLine) -> ParsedLine:
+def if_recordable(parsed: ParsedLine) -> ParsedLine:
+    """Returns the line, refused if one of its orders could not be kept."""
     for _, form, *_ in parsed.context.said:
         if not is_recordable(parsed.context.book, form):
             reason = f'This comes to "{forms.canonical(form)}", which is not an order.'

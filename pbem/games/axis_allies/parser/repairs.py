@@ -8,10 +8,11 @@ from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.purchases import read_purchase, sites
 from pbem.games.axis_allies.parser.tokens import Token
-from pbem.text.problems import ambiguous
+from pbem.text.problems import ambiguous, illegal
 
 REPAIR = "Repair: 2 in United Kingdom"
-_VERBS = ("repair", "repairs", "repairing", "repaired", "fix", "fixes", "fixing", "mend")
+_HEADINGS = ("repair", "repairs")
+_VERBS = (*_HEADINGS, "repairing", "repaired", "fix", "fixes", "fixing", "mend")
 _SLIPS = ("repiar", "repiars", "repar", "repare", "reapir", "reair", "rapair", "repir")
 _NOISE = ("damage", "dmg", "point", "points", "pts", "marker", "markers", "worth", "pay", "paying")
 _IN_FULL = ("fully", "full", "completely")
@@ -20,8 +21,11 @@ _PAUSES = (",", "and", "/", ".")
 
 
 def at_repair(phrase: Phrase) -> bool:
-    """Tells whether "repair", "2 repairs" or "pay 2 to repair" is next, in a game with damage."""
-    if not has_damage(phrase.book):
+    """Tells whether "repair", "2 repairs" or "pay 2 to repair" is next.
+
+    In a game without damage, only a whole order counts: the rest is chat.
+    """
+    if not (has_damage(phrase.book) or _is_entry(phrase)):
         return False
     ahead = phrase.ahead(0)
     ahead.skip("cost", prose=_NOISE + _IN_FULL)
@@ -35,12 +39,14 @@ def read_repairs(context: Context, phrase: Phrase) -> bool:
     said = [token.word or token.text for token in phrase.rest if token.word not in (":", "-", ".", ")")]
     if len(said) == 2 and "nothing" in said and not set(said).isdisjoint(_VERBS):
         return True
-    if said in (["repair"], ["repairs"]):
+    if len(said) == 1 and said[0] in _HEADINGS:
         context.head("repair")
         return True
     says_what = any(token.kind in ("place", "number", "unit") for token in phrase.rest)
     if not (says_what and at_repair(phrase)) and not (context.section == "repair" and _is_entry(phrase)):
         return False
+    if not context.section and said[0] in _HEADINGS and phrase.peek(1).word == ":":
+        context.head("repair")
     _read_one(context, phrase)
     while phrase.skip(*_PAUSES) and not phrase.done:
         if context.section == "buy" and not _is_entry(phrase):
@@ -48,6 +54,14 @@ def read_repairs(context: Context, phrase: Phrase) -> bool:
         else:
             _read_one(context, phrase)
     return True
+
+
+def refuse_repairs(context: Context, phrase: Phrase) -> None:
+    """Raises Refused for a repair, or the heading of some, in a game without damage."""
+    is_heading = phrase.peek().text in _HEADINGS and phrase.peek(1).word == ":" and phrase.ends_after(2)
+    if not has_damage(context.book) and (is_heading or at_repair(phrase)):
+        reason = "There is nothing to repair in this game: a raid takes cash, and does a complex no harm."
+        raise illegal("no-damage", reason, "Leave this out.", "SE-13.2")
 
 
 def _is_complex(phrase: Phrase, token: Token) -> bool:
@@ -58,7 +72,9 @@ def _is_entry(phrase: Phrase) -> bool:
     """Tells whether no more than points and a place come before the next pause, as in "2 in Germany"."""
     tokens = takewhile(lambda token: token.word not in _PAUSES, phrase.rest)
     rest = [
-        token.word or token.kind for token in tokens if token.word not in _LINKS and token.text not in _NOISE
+        "place" if token.spaces else token.word or token.kind
+        for token in tokens
+        if token.word not in _LINKS and token.text not in _NOISE + _VERBS and not _is_complex(phrase, token)
     ]
     return set(rest) in ({"number", "place"}, {"all", "place"})
 

@@ -54,6 +54,8 @@ def read_treasury(context: Context, phrase: Phrase) -> bool:
         return False
     # Under a purchase, other figures are about that purchase.
     named = phrase.has("income") if context.section == "buy" else phrase.has(*_MONEY)
+    if context.section == "research" and phrase.at and not phrase.has("income", "save", "left", "/"):
+        return False  # "Research: 10 IPCs" spends them
     if not named and not (phrase.has("/") and phrase.peek().power):
         return False
     power = context.seat

@@ -44,6 +44,7 @@ _SPELLINGS = {
     "the usual, as usual",
     # Research and money
     "new research": "",
+    "combined bombardment": "",  # a technology, and not the start of a battle clause
     "dice": "die, dies, roll, rolls",
     "nothing": "none, no, n/a, nil, mt, empty, nobody",
     "save": "saves, saving, saved, keep, keeping, leaves, leaving, bank",

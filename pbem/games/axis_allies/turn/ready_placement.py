@@ -120,10 +120,23 @@ def _spaces_for(play: Play, kind: str) -> Iterator[str]:
         yield from sorted(zones, key=lambda zone: (play.is_hostile(zone), not play.mine(zone)))
         return
     yield from sites
-    own = [name for name in play.book.land if placement.owned_all_turn(play, name)]
+    held = [name for name in play.book.land if play.state.owners.get(name) == play.power]
+    if not play.book.capital[play.power]:  # such a power needs no complex, and can place at the front
+        yield from sorted(held, key=lambda name: _enemies_near(play, name), reverse=True)
+        return
+    own = [name for name in held if placement.owned_all_turn(play, name)]
     yield from sorted(own, key=lambda name: -play.book.land[name].value)
-    taken = (name for name, owner in play.state.owners.items() if owner == play.power and name not in own)
-    yield from (name for name in sorted(taken) if placement.room_without_complex(play, kind, name))
+    taken = sorted(set(held) - set(own))
+    yield from (name for name in taken if placement.room_without_complex(play, kind, name))
+
+
+def _enemies_near(position: Position, territory: str) -> list[tuple[int, int]]:
+    """Counts the enemy's territories and units within one step by land, and then within two."""
+    beside = position.book.land_beside
+    near = {name for name in beside(territory) if not position.is_neutral(name)}
+    further = {name for step in near for name in beside(step) if not position.is_neutral(name)}
+    hostile = [list(filter(position.is_hostile, names)) for names in (near, further)]
+    return [(len(names), sum(len(position.enemies(name)) for name in names)) for names in hostile]
 
 
 def _capital_first(position: Position) -> Sequence[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from pbem.games.axis_allies.economy.buying import BUY
 from pbem.games.axis_allies.economy.capture import NEW_OWNER
 from pbem.games.axis_allies.economy.placement import OUT_OF_USE, WITHOUT_COMPLEX, room_without_complex
 from pbem.games.axis_allies.model.play import Play
@@ -56,6 +57,15 @@ def no_money(phases: tuple[Phase, ...], position: Position) -> tuple[Phase, ...]
         replace(phase, barred=barred) if phase.name in ("research", "buy", "income") else phase
         for phase in phases
     )
+
+
+@rule.on(BUY)
+def no_aircraft_or_ships(position: Position, kind: str, count: int) -> Problem | None:
+    """Limits a bid, which is the only way to buy for China."""
+    if position.power not in _bounds(position.book) or position.kind(kind).domain == "land":
+        return None
+    reason = f"{position.power} has its one fighter, and never gets other aircraft or ships."
+    return Problem("barred-unit", reason, "Choose another unit.", "ED-16.6")
 
 
 @rule.on(INCOME)

@@ -1,10 +1,10 @@
 """A new carrier takes on new fighters, or those that stand in its complex's territory (ED-15.4)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from pbem.games.axis_allies.economy.placement import PLACED_AT_SEA, goes_on_deck, place
+from pbem.games.axis_allies.economy.placement import BUILT, PLACED_AT_SEA, goes_on_deck, place
 from pbem.games.axis_allies.editions.economy.fighters_placed_on_carriers import with_room
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
@@ -24,6 +24,7 @@ rule = Rule(
     "fighters-on-new-carriers",
     "A new carrier may take on new fighters, or those that stand in its complex's territory",
     amends={"SE-16.6": "ED-15.4"},
+    forgets=True,
 )
 
 EXAMPLE = "Place: 2 fighters from United Kingdom on new carrier in SZ 6"
@@ -72,8 +73,14 @@ def read(context: Context, phrase: Phrase) -> bool:
     return True
 
 
-def _new_deck(play: Play, fighter: Unit, zone: str) -> Unit:
-    if carrier := with_room(play, fighter, (ship for ship in play.mine(zone) if ship.new)):
+@rule.on(BUILT)
+def note_where(play: Play, unit: Unit, territory: str) -> None:
+    if play.stats(unit).deck:
+        play.state.slots.setdefault(rule.name, {})[str(unit.id)] = territory
+
+
+def _new_deck(play: Play, fighter: Unit, zone: str, ships: Iterable[Unit]) -> Unit:
+    if carrier := with_room(play, fighter, ships):
         return carrier
     reason = f"Only a new carrier takes on fighters as units are placed, and none in {zone} has room."
     raise illegal("no-deck", reason, "Place a carrier there too, or leave the fighter on land.", "ED-15.4")
@@ -81,14 +88,16 @@ def _new_deck(play: Play, fighter: Unit, zone: str) -> Unit:
 
 @rule.on(PLACED_AT_SEA)
 def on_a_new_carrier(play: Play, fighter: Unit) -> None:
-    play.state.change(fighter, aboard=_new_deck(play, fighter, fighter.space).id)
+    ships = (ship for ship in play.mine(fighter.space) if ship.new)
+    play.state.change(fighter, aboard=_new_deck(play, fighter, fighter.space, ships).id)
 
 
 @rule.carries_out(Board)
 def board(play: Play, order: Board) -> None:
-    if order.zone not in play.book.borders[order.origin] or not play.turn.placed.get(order.origin):
+    carriers = [ship for ship in play.mine(order.zone) if play.slot(rule).get(str(ship.id)) == order.origin]
+    if not carriers:
         reason = f"Fighters board where a carrier is built, and {order.origin} built none in {order.zone}."
-        raise illegal("no-deck", reason, "Place the carrier in this mail, beside their territory.", "ED-15.4")
+        raise illegal("no-deck", reason, "Place the carrier in this mail, from their complex.", "ED-15.4")
     counts = {}
     for kind, count in forms.count_kinds(order.force).items():
         there = [unit for unit in play.mine(order.origin) if unit.kind == kind]
@@ -97,9 +106,8 @@ def board(play: Play, order: Board) -> None:
             raise illegal("no-units", reason, "Check it against the position.", "ED-15.4", knock_on=True)
         going = there if count == forms.ALL else there[:count]
         for fighter in going:
-            play.state.change(
-                fighter, space=order.zone, aboard=_new_deck(play, fighter, order.zone).id, done=True
-            )
+            carrier = _new_deck(play, fighter, order.zone, carriers)
+            play.state.change(fighter, space=order.zone, aboard=carrier.id, done=True)
         counts[kind] = len(going)
     play.echo(Board(forms.as_force(counts), order.origin, order.zone))
     play.report("boarded-new-carrier", power=play.power, origin=order.origin, zone=order.zone, units=counts)

@@ -16,6 +16,14 @@ rule = Rule(
 
 
 @rule.on(ROCKET)
+def from_where_it_stands(position: Position, gun: Unit, target: str) -> Problem | None:
+    if not gun.moved_in:
+        return None
+    reason = "A gun makes no combat move, even to fire a rocket."
+    return Problem("quiet-move", reason, f"Fire from {gun.start}, or move it under Noncombat:.", "ED-6.8")
+
+
+@rule.on(ROCKET)
 def one_from_and_one_at(position: Position, gun: Unit, target: str) -> Problem | None:
     for other in (unit for unit in position.all_mine() if unit.mission == "rocket"):
         if other.space == gun.space:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.rulebook import Rulebook
-from pbem.games.axis_allies.options.club.bids.placing import BID_UNIT, MOST_IN_A_SPACE
+from pbem.games.axis_allies.options.club.bids.orders import powers_bid_for
+from pbem.games.axis_allies.options.club.bids.placing import BID_UNIT, FLEET_OWNERS, MOST_IN_A_SPACE
 from pbem.games.axis_allies.setup import TABLE_FAULTS
 from pbem.games.protocol import Data
 from pbem.scenario_files.errors import ScenarioError, stray_keys, unknown
@@ -19,11 +20,16 @@ def one(most: int) -> int:
     return 1
 
 
+@rule.on(FLEET_OWNERS)
+def with_ships_there(position: Position, zone: str) -> Iterator[str]:
+    owners = {ship.owner for ship in position.only("sea", position.state.at(zone))}
+    yield from (power for power in powers_bid_for(position.book) if power in owners)
+
+
 @rule.on(BID_UNIT)
 def allowed(position: Position, owner: str, kind: str, space: str) -> Problem | None:
     book = position.book
-    ships = position.only("sea", position.state.at(space))
-    if space in book.sea and all(ship.owner != owner for ship in ships):
+    if space in book.sea and owner not in with_ships_there(position, space):
         reason = f"A bid goes to sea only where its power has ships, and {owner} has none in {space}."
         return Problem("no-fleet", reason, "Name another zone.", "ED-19.3")
     barred = book.table(rule).get("barred", {})

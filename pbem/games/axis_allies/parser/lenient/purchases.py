@@ -26,7 +26,16 @@ def read_aimed_research(draft: Draft, words: Sequence[Word]) -> bool:
     if not cues & {"research", "dice"} or cues & {"not", "if", "later"}:
         return False
     aims, rest = without_aims(draft.position.book, words)
+    if not aims and _is_only_a_wish(words):
+        return read_research(draft, words)
     return len(aims) == 1 and not has_kinds(rest) and read_research(draft, rest, aims[0])
+
+
+def _is_only_a_wish(words: Sequence[Word]) -> bool:
+    """Tells whether the units in a clause are what its dice are hoped to improve, as in "1 die for jets"."""
+    counted = [after.cue for _, word, after in with_neighbours(words) if word.number]
+    is_more = cues_of(words) & {"rest", "and", ","} or any(word.spaces for word in words)
+    return counted == ["dice"] and has_kinds(words) and not is_more
 
 
 def read_research(draft: Draft, words: Sequence[Word], aim: str = "") -> bool:

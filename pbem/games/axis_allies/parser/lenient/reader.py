@@ -17,7 +17,7 @@ from pbem.games.axis_allies.parser.lenient.stops import sentences_of
 from pbem.games.axis_allies.parser.lenient.words import Word, count_unknown, cues_of
 from pbem.games.axis_allies.parser.lines import ParsedLine, parse_line
 from pbem.games.axis_allies.parser.phrase import Key
-from pbem.games.axis_allies.parser.reader import as_orders, is_recordable
+from pbem.games.axis_allies.parser.reader import as_orders, if_recordable, is_recordable
 from pbem.games.axis_allies.parser.vocabulary import HEADINGS
 from pbem.games.axis_allies.parser.wrapping import parse_wrapped
 from pbem.games.protocol import Reading
@@ -99,6 +99,8 @@ class MailReader:
             return False
         if any(isinstance(form, forms.Defend | forms.Added | forms.Repair) for form in given):
             return True
+        if strict.context.added and all(isinstance(form, forms.Research) for form in given):
+            return True
         if any(len(each.readings) > 1 and each.key not in self.strict_picks for each in strict.doubts):
             return False  # lines that were read leniently have raised a doubt that the rules never weighed
         # A turn that is corrected further down ends only after the correction.
@@ -141,6 +143,8 @@ class MailReader:
         return not is_whole or (below[0].islower() and not above[0].islower())
 
     def _take(self, parsed: ParsedLine) -> None:
+        parsed = if_recordable(parsed)
+        self.problems += parsed.problems
         self.draft.line = parsed.line
         self.draft.take(parsed.context)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pbem.games.axis_allies.economy.buying import BUY
+from pbem.games.axis_allies.economy.placement import NEW_COMPLEX
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.position import Position
-from pbem.games.axis_allies.model.rule import Value, Veto
+from pbem.games.axis_allies.model.rule import Listing, Value, Veto
 from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.carriers import seat, turned_away
 from pbem.games.axis_allies.options.club.bids.auction import progress
@@ -30,6 +31,8 @@ from pbem.text.words import counted, listed
 
 BID_UNIT: Veto[[Position, str, str, str]] = Veto()
 """Forbids a bid to give a power a unit of a kind in a space."""
+FLEET_OWNERS: Listing[str, [Position, str]] = Listing()
+"""Gives the powers that a bid may add to in a sea zone, in place of those on its coast."""
 MOST_IN_A_SPACE: Value[int, []] = Value()
 """Gives how many units a bid may add to one space."""
 
@@ -40,9 +43,10 @@ def wait_for_the_placing(position: Position) -> Iterator[Pregame]:
     if not won:
         return
     side, powers = side_bid_for(position.book), powers_bid_for(position.book)
+    at_sea = "where it has ships" if position.book.has_rule_on(FLEET_OWNERS) else "beside it"
     prompt = (
         f"The {side} have {counted(won, 'IPC')} to spend, all in one mail. Units go on your side's "
-        "land, or in a sea zone beside it that is free of the enemy. What you leave goes to "
+        f"land, or in a sea zone {at_sea} that is free of the enemy. What you leave goes to "
         f"{powers[0]} in cash, unless you name another power."
     )
     choices = (
@@ -170,6 +174,8 @@ def _place(play: Play, units: UnitShare, left: int) -> int:
     cost = price * group.count
     _afford(play, f"{book.some(group.count, group.kind)} at {price}", cost, left)
     book.enforce(BID_UNIT, play, owner, group.kind, space)
+    if book.kinds[group.kind].produces and space in book.land:
+        book.enforce(NEW_COMPLEX, play, space)
     _check_room(play, group, space)
     _check_as_if_bought(play, owner, group, space)
     trial = play.fork()
@@ -218,12 +224,14 @@ def _check_as_if_bought(play: Play, owner: str, group: forms.Group, space: str) 
 
 
 def _owner(play: Play, group: forms.Group, space: str) -> str:
-    holders = _coast_holders(play, space) if space in play.book.sea else [_holder(play, space)]
+    fleets = play.book.gather(FLEET_OWNERS, play, space)
+    holders = _at_sea(play, space, fleets) if space in play.book.sea else [_holder(play, space)]
     if group.owner and group.owner not in holders:
         reason = f"A unit that the bid puts in {space} belongs to {listed(holders, 'or')}, not {group.owner}."
         raise illegal("wrong-owner", reason, "Name another space, or leave the power out.", rule.name)
     if not group.owner and len(holders) > 1:
-        reason = f"{space} is beside land of both {listed(holders)}, so I cannot tell whose this is."
+        shared = "has ships" if fleets else "is beside land"
+        reason = f"{space} {shared} of both {listed(holders)}, so I cannot tell whose this is."
         fix = f"Name the power, like: {UnitShare((replace(group, owner=holders[0]),), space)}"
         raise unclear("whose-unit", reason, fix)
     return group.owner or holders[0]
@@ -238,11 +246,12 @@ def _holder(play: Play, territory: str) -> str:
     return owner
 
 
-def _coast_holders(play: Play, zone: str) -> list[str]:
+def _at_sea(play: Play, zone: str, fleets: Sequence[str]) -> list[str]:
     book, side = play.book, side_bid_for(play.book)
     ashore = {play.state.owners.get(space) for space in book.borders[zone]}
     fix = f"Name a zone that is beside land of the {side} and free of the enemy."
-    if not (holders := [power for power in book.owners if power in ashore and book.side[power] == side]):
+    holders = [power for power in book.owners if power in (fleets or ashore) and book.side[power] == side]
+    if not holders:
         raise illegal("no-coast", f"{zone} is not beside any land of the {side}.", fix, rule.name)
     if play.enemies(zone, of=holders[0]):
         raise illegal("hostile-zone", f"There are enemy units in {zone}.", fix, rule.name)
