@@ -1,12 +1,13 @@
 """A recorded step is judged again, from nothing but what the record shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
 from pbem.audit.dice_proofs import derivation
 from pbem.audit.proofs import Wrong, need
-from pbem.games.protocol import Data, Order, Submission
+from pbem.games.protocol import Data, OmittedNotes, Order, Submission
 from pbem.judge.replayable.apply_ruling import apply_line
 from pbem.judge.replayable.builder import StepBuilder, public
 from pbem.judge.replayable.diff import changes
@@ -30,6 +31,35 @@ _DIFFERENCES = {
 
 def confirm(history: History, step: Step) -> None:
     """Raises Wrong unless the rules give just what the step records."""
+    try:
+        _compare(history, step)
+    except Wrong:
+        with suppress(Exception):  # a forged position may not even open
+            if any(_holds(history, amended) for amended in _with_omitted_notes(history, step)):
+                return
+        raise
+
+
+def _with_omitted_notes(history: History, step: Step) -> Iterator[Step]:
+    """Yields the step with each note that it may lack about an order that is still secret."""
+    game = history.rules(step.status.options)
+    notes = game.omitted_notes(game.load(step.state)) if isinstance(game, OmittedNotes) else ()
+    for at, act in enumerate(step.acts):
+        for note in notes if set(act.orders) - set(act.used) else ():
+            acts = list(step.acts)
+            acts[at] = act.model_copy(update={"notes": note | act.notes})
+            yield step.model_copy(update={"acts": acts})
+
+
+def _holds(history: History, step: Step) -> bool:
+    try:
+        _compare(history, step)
+    except Wrong:
+        return False
+    return True
+
+
+def _compare(history: History, step: Step) -> None:
     try:
         found = _rejudge(history, step)
     except Wrong:

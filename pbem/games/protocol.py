@@ -317,6 +317,14 @@ class Auction(Protocol):
 
 
 @runtime_checkable
+class OmittedNotes(Protocol):
+    """A game whose released records can lack a note, without which their steps cannot be judged again."""
+
+    def omitted_notes(self, after: Any) -> Sequence[Data]:
+        """Returns each note that may be missing from a step that ended in this state."""
+
+
+@runtime_checkable
 class MinorSeats(Protocol):
     """A game with seats that go to the player of another, as China goes to the USA's."""
 

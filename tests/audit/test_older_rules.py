@@ -26,6 +26,11 @@ def test_most_steps_of_a_long_released_game_are_verified_and_none_is_wrong(name)
     assert len(findings.unverified) < len(record) / 2
 
 
+@pytest.mark.parametrize("name", ["end-turn", "battle-line", "handed-back"])
+def test_a_released_battle_that_only_a_secret_order_began_is_verified(name):
+    assert verify(unpacked(f"hostile-zone-{name}", "jsonl").decode().splitlines()).passed
+
+
 def test_a_released_game_of_sub_warfare_enters_the_new_rules_once_and_is_drawn(tmp_path):
     (tmp_path / "club.db").write_bytes(unpacked("wif-sub-warfare", "db"))
     with closing(Club(tmp_path, maps=True)) as club:

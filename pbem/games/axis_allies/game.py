@@ -35,6 +35,7 @@ from pbem.games.axis_allies.views.preview import account
 from pbem.games.axis_allies.views.recap import recap, short_recap, tales
 from pbem.games.axis_allies.views.sample_turn import sample_turns
 from pbem.games.axis_allies.views.wording import worded
+from pbem.games.axis_allies.turn.unit_search import omitted_notes
 from pbem.games.protocol import (
     BadSetup,
     Choice,
@@ -222,6 +223,9 @@ class AxisAllies:
 
     def turn_number(self, state: State) -> int:
         return Position(self.book, state).turn_number
+
+    def omitted_notes(self, after: State) -> Sequence[Data]:
+        return omitted_notes(Position(self.book, after))
 
     def between_turns(self, state: State) -> bool:
         return not phase_number(Position(self.book, state))

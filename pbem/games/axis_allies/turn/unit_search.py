@@ -9,6 +9,7 @@ from itertools import takewhile
 from pbem import work
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import ParsedOrder, Picks, Play
+from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.turn.phases import (
     Phase,
     carry_out,
@@ -18,6 +19,7 @@ from pbem.games.axis_allies.turn.phases import (
     phases,
 )
 from pbem.games.axis_allies.turn.undo import undo
+from pbem.games.protocol import Data
 from pbem.text.problems import Problem, Refused
 from pbem.text.words import listed
 
@@ -26,6 +28,7 @@ MOST_ORDERS_TRIED = 6_000
 MOST_POINTS = 300_000
 """The bound on the work of its attempts after the first. All the searches of a step have twice this."""
 
+_DICE_CALLED = "dice called for"
 _STOPPED = (
     f"I stopped trying other units and routes at the limit of {MOST_POINTS:,} points of work."
     " If some would fit, name the routes, or send the orders in several mails."
@@ -132,11 +135,14 @@ def _attempt(start: Play, plan: dict[int, int]) -> Attempt:
     play.picks = Picks(plan)
     attempt = Attempt(play)
     # An order that leads to dice may stay secret, if it only closes a phase or is a Battle line.
-    note, unseen = f"dice called for {play.searches}", False
+    note, unseen = f"{_DICE_CALLED} {play.searches}", False
     while not play.turn.agenda and not play.state.winner:
         phase = phases(play)[phase_number(play)]
         unseen = False
-        if not phase.orders or (not play.queue and play.recalls(note)):
+        if not phase.orders:
+            leave_phase(play)
+        elif not play.queue and play.recalls(note):
+            play.state.undo = play.state.undo or play.state.copy()
             leave_phase(play)
         elif not play.queue:
             break
@@ -155,10 +161,20 @@ def _attempt(start: Play, plan: dict[int, int]) -> Attempt:
             shown = len(play.used)
             _go_on(attempt, phase)
             unseen = len(play.used) == shown
-    if play.recalls(note) or (unseen and play.turn.agenda and play.recorded is None):
-        play.decided(note, lambda: True)
+    is_noted = play.recalls(note) or (unseen and play.turn.agenda and play.recorded is None)
+    if is_noted and play.decided(note, lambda: True):
         play.state.undo = None
     return attempt
+
+
+def omitted_notes(position: Position) -> list[Data]:
+    """Returns the notes that a secret order led to this turn's dice, which the first release did not make.
+
+    A note says whether the point to Undo to was dropped, since that release sometimes kept it.
+    """
+    searches = range(len(position.book.powers) + 1)  # research, or a turn before this one, may come first
+    subjects = [f"{position.turn_number} {_DICE_CALLED} {search}" for search in searches]
+    return [{subject: dropped} for subject in subjects for dropped in (True, False)]
 
 
 def _go_on(attempt: Attempt, phase: Phase) -> None:
