@@ -115,3 +115,33 @@ def test_a_raided_power_is_asked_whether_to_intercept(club, start, answer):
     report = words_of(club.reply(AXIS, answer)[ALLIES])
     assert (f"Intercepting over {target}: Germany 2 fighters" in report) == (answer == "intercept")
     assert verify(club.export()).passed
+
+
+CARRIERS = {"SZ 7": "UK: 1 submarine", "SZ 6": "Germany: 1 carrier, 2 fighter", "SZ 5": "Germany: 1 carrier"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "ashore"),
+    [
+        ("if the carrier sinks, the fighters land in Norway", 2),
+        ("Fighters land in Norway, if my carrier is sunk.", 2),
+        ("If the carrier in SZ 6 goes down, its planes fly to SZ 5", 0),
+        (
+            "Defend SZ 6: if I lose the carrier, land them on the carrier in SZ 5, otherwise in Norway",
+            0,
+        ),
+        ("fighters to SZ 5", 0),
+        ("Defend SZ 6: stranded fighters land 1 in SZ 5, the rest in Norway", 1),
+        ("Defend SZ 6: lose carrier, 1 fighter lands in Norway and 1 in SZ 5", 1),
+        ("1 stranded fighter lands in SZ 5\n1 stranded fighter lands in Norway", 1),
+    ],
+)
+def test_stranded_fighters_are_sent_or_split_in_plain_words(club, start, answer, ashore):
+    start(SECOND_1942, CARRIERS, "[units.submarine]\nattack = 6")
+    question = words_of(club.reply(ALLIES, "Combat: 1 submarine from SZ 7 to SZ 6")[AXIS])
+    assert "stranded fighters land 1 in Northwestern Europe, the rest in Norway" in question
+    club.reply(AXIS, answer)
+    units = club.show()["units"]
+    fighters = [units.get(space, {}).get("Germany", {}).get("fighter", 0) for space in ("Norway", "SZ 5")]
+    assert fighters == [ashore, 2 - ashore]
+    assert verify(club.export()).passed

@@ -56,7 +56,6 @@ _SINCE_ANNIVERSARY = (
     "submerge-before-fire",
     "bombard-per-landed-unit",
     "overland-retreat",
-    "transports-turn-back",
     "surface-ships-block",
     "no-landing-by-retreat",
     "carrier-builds",

@@ -200,15 +200,22 @@ class FallBack:
         return f"{who}{_optional('to', self.to)}{_optional('after round', self.round)}"
 
 
+Places = tuple[tuple[str, int], ...]
+"""Spaces, each with the most units that are to go there, or 0 for any number."""
+
+
 @dataclass(frozen=True, slots=True)
 class Divert:
     """Defending fighters that are left with nowhere to stand fly to the first of these that can take them."""
 
     topic: ClassVar[str] = "stranded"
-    spaces: tuple[str, ...]
+    places: Places
 
     def __str__(self) -> str:
-        return f"stranded fighters land in {', '.join(self.spaces)}"
+        if not any(count for _, count in self.places):
+            return f"stranded fighters land in {', '.join(space for space, _ in self.places)}"
+        shares = (f"{count or 'the rest'} in {space}" for space, count in self.places)
+        return f"stranded fighters land {', '.join(shares)}"
 
 
 @dataclass(frozen=True, slots=True)

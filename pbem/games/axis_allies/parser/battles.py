@@ -12,6 +12,7 @@ from pbem.games.axis_allies.parser.clauses import (
 )
 from pbem.games.axis_allies.parser.context import Context, SpaceHeading
 from pbem.games.axis_allies.parser.phrase import Phrase
+from pbem.games.axis_allies.parser.stranding import STRANDED, take_zone
 from pbem.games.axis_allies.parser.tokens import END
 from pbem.games.axis_allies.parser.totals import read_defenders
 from pbem.text.problems import unreadable
@@ -132,7 +133,7 @@ def _which_battle(context: Context, phrase: Phrase) -> tuple[bool, str]:
     """Returns whether the sender attacks, and the space, which is empty for a defence "anywhere"."""
     sender = context.sender
     block = context.block
-    if space := _named(phrase):
+    if space := take_zone(phrase) if is_about_stranding(context, phrase) else _named(phrase):
         return is_attacking(context, space), space
     if block and block.role in ("attack", "raid", "defend", "broken"):
         return block.role != "defend", block.elsewhere or block.space
@@ -154,7 +155,7 @@ def _named(phrase: Phrase) -> str:
     subs = is_about_subs(phrase)
     for at, token in enumerate(tokens):
         before = tokens[at - 1] if at else END
-        if token.word in ("bombard", "land") or token.text == "stranded":
+        if token.word in ("bombard", "land") or token.text == STRANDED:
             break  # a place after that is where the ships are, or where the fighters go
         owns_a_unit = token.power and not subs and phrase.peek(1).units
         leads = not at and token.text != "sa" and not owns_a_unit

@@ -3,13 +3,21 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from pbem.games.axis_allies.combat.battle_orders import DEFENDERS_CLAUSES, usual_order
+from pbem.games.axis_allies.combat.battle_orders import usual_order
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.forms import AIRCRAFT, EVERYTHING, Group
 from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.retreats import at_save_air, read_retreat, read_round
+from pbem.games.axis_allies.parser.stranding import (
+    STRANDED,
+    at_landing,
+    can_be_stranded,
+    is_a_fighter,
+    read_divert,
+    with_earlier,
+)
 from pbem.games.axis_allies.parser.tokens import END, Token
 from pbem.games.axis_allies.parser.vocabulary import CLAUSE_WORDS
 from pbem.text.problems import unreadable, write_like
@@ -80,16 +88,17 @@ def is_about_intercepting(phrase: Phrase) -> bool:
 
 def is_about_stranding(context: Context, phrase: Phrase) -> bool:
     """Tells whether a defender says where its fighters land. From the power on turn, that may be a move."""
-    if forms.Divert not in phrase.book.gather(DEFENDERS_CLAUSES):
+    if not can_be_stranded(phrase.book):
         return False
     is_off_turn = context.on_turn not in context.sender.seats
-    if phrase.peek().text == "stranded" and phrase.has("land", "to", ">"):
+    if phrase.peek().text == STRANDED and phrase.has("land", "to", ">", "in"):
         return is_off_turn or context.defending
-    return is_off_turn and context.defending and _at_landing(phrase)
+    answering = bool(context.sender.battles) and not (context.section or context.speaker)
+    return is_off_turn and (context.defending or answering) and _at_landing(phrase)
 
 
 def _at_landing(phrase: Phrase) -> bool:
-    return any(token.word == "land" for token in _opening(phrase))
+    return at_landing(phrase) or any(token.word == "land" for token in _opening(phrase))
 
 
 def is_about_aiming(phrase: Phrase) -> bool:
@@ -145,8 +154,8 @@ def read_clause(context: Context, phrase: Phrase, attacking: bool, space: str) -
         return FIXED_CLAUSES[fixed]
     if is_about_intercepting(phrase):
         return _intercept(phrase)
-    if phrase.peek().text == "stranded" or (_at_landing(phrase) and not attacking):
-        return _divert(phrase)
+    if phrase.peek().text == STRANDED or (_at_landing(phrase) and not attacking):
+        return with_earlier(context, space, read_divert(phrase))
     if is_about_aiming(phrase):
         return _aim(context, phrase, space)
     if is_about_falling_back(phrase, *(_LEAVE if attacking else _LEAVE_OR_STAY)):
@@ -332,9 +341,7 @@ def _fall_back(context: Context, phrase: Phrase, space: str) -> forms.FallBack:
 
 def _skip_fighters(phrase: Phrase) -> None:
     phrase.skip("all", "surviving")
-    if phrase.peek().word == "aircraft" or any(
-        phrase.book.kinds[k].lands_on_deck for k in phrase.peek().units
-    ):
+    if is_a_fighter(phrase.book, phrase.peek()):
         phrase.step()
 
 
@@ -351,24 +358,6 @@ def _intercept(phrase: Phrase) -> forms.Intercept:
         count = phrase.number()
         _skip_fighters(phrase)
     return forms.Intercept(count != 0, count or 0)
-
-
-def _divert(phrase: Phrase) -> forms.Divert:
-    phrase.example = "stranded fighters land in Norway"
-    phrase.skip("land", prose=("stranded",))
-    _skip_fighters(phrase)
-    phrase.skip("land", "in", "on", "to", ">")
-    spaces = []
-    while True:
-        on_deck = any(phrase.book.kinds[ship].deck for ship in phrase.peek().units)
-        phrase.at += on_deck
-        phrase.skip("in")
-        spaces.append(phrase.place(at_sea=on_deck))
-        start = phrase.at
-        phrase.skip(",", "then", "otherwise", "in", "on", prose=("or",))
-        if not (phrase.at_place() or phrase.peek(1).word == "in"):
-            phrase.at = start
-            return forms.Divert(tuple(spaces))
 
 
 def _aim(context: Context, phrase: Phrase, space: str) -> forms.Aim:

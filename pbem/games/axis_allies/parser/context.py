@@ -79,6 +79,8 @@ class Context:
     visited: tuple[str, ...] = ()  # every space that this turn's orders send units to
     sorties: tuple[forms.Move, ...] = ()  # the attacks of aircraft
     purchase: forms.Force = ()  # in this turn's orders
+    # Where stranded fighters are to land, by speaker and zone.
+    diverted: Mapping[tuple[str, str], forms.Places] = field(default_factory=dict)
     expecting: str = ""  # "defenders" after a bare "vs"
     indent: int = 0
     typed: str = ""  # the line in hand, without its bullet

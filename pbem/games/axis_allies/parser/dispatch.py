@@ -13,6 +13,7 @@ from pbem.games.axis_allies.parser.moves.voyages import is_voyage
 from pbem.games.axis_allies.parser.phrase import Ambiguities, Phrase
 from pbem.games.axis_allies.parser.spelling_hints import hedged
 from pbem.games.axis_allies.parser.split import LEGS, sentences
+from pbem.games.axis_allies.parser.stranding import in_usual_words
 from pbem.games.axis_allies.parser.tokens import END, Token, is_only_a_place, shapes
 from pbem.games.axis_allies.parser.vocabulary import HEDGES, ORDER_WORDS
 from pbem.text.problems import Refused, ambiguous, illegal, unreadable
@@ -24,7 +25,7 @@ def read_line(context: Context, tokens: Sequence[Token], doubts: Ambiguities) ->
     """Adds a line's orders to the context. Returns False if it is only chat, and raises Refused."""
     has_orders = False
     outer = context.condition
-    for sentence in sentences(context.book, tokens):
+    for sentence in sentences(context.book, in_usual_words(context, tokens)):
         words = [token.text for token in sentence if token.text[0].isalnum()]
         if _sentence(context, Phrase(context.book, sentence, doubts, EXAMPLE)):
             has_orders = True

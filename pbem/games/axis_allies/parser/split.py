@@ -8,6 +8,7 @@ from pbem.games.axis_allies.parser.conditions import ends_with_condition
 from pbem.games.axis_allies.parser.phrase import Ambiguities, Phrase
 from pbem.games.axis_allies.parser.repairs import at_repair
 from pbem.games.axis_allies.parser.retreats import at_save_air, names_odds
+from pbem.games.axis_allies.parser.stranding import STRANDED, at_landing
 from pbem.games.axis_allies.parser.tokens import END, Token, is_only_a_place, shapes
 from pbem.games.axis_allies.parser.vocabulary import CLAUSE_WORDS, HEADINGS
 
@@ -81,6 +82,10 @@ def _cuts_at_pause(so_far: _PartSentence, pause: str, ahead: Phrase) -> bool:
     after = ahead.peek()
     if after.word == "retreat" and so_far.says_when:
         return False
+    if after.word == "otherwise" and any(token.text == STRANDED for token in so_far.tokens):
+        return False
+    if so_far.has("lose") and at_landing(ahead):  # "lose carrier, fighters land in Norway"
+        return True
     if after.word in _STARTERS:
         return (after.word, ahead.peek(1).word) != ("place", "in") or pause in _STOPS
     if _starts_a_clause(so_far, ahead) or (pause != "(" and at_repair(ahead)) or after.word == "courtesy":

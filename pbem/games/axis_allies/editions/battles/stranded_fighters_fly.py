@@ -28,6 +28,9 @@ rule = Rule(
     },
 )
 
+_Landed = dict[str, list[Unit]]
+"""The fighters from one battle that have landed so far, by where."""
+
 
 @rule.on(DEFENDERS_CLAUSES)
 def allow() -> list[type[forms.Clause]]:
@@ -68,10 +71,13 @@ def _order(play: Play, fighter: Unit) -> ParsedOrder | None:
     return battle_orders.own_order(play, fighter.owner, fighter.space, forms.Divert.topic)
 
 
-def _chosen(play: Play, fighter: Unit, places: list[str]) -> str:
+def _chosen(play: Play, fighter: Unit, places: list[str], landed: _Landed) -> str:
     order = _order(play, fighter)
-    wanted = order.clause.spaces if order and isinstance(order.clause, forms.Divert) else ()
-    return next((space for space in wanted if space in places), places[0])
+    for space, most in order.clause.places if order and isinstance(order.clause, forms.Divert) else ():
+        there = sum(unit.owner == fighter.owner for unit in landed.get(space, ()))
+        if space in places and not 0 < most <= there:
+            return space
+    return places[0]
 
 
 @rule.on(BATTLES_OVER)
@@ -79,9 +85,9 @@ def land_them(play: Play) -> None:
     for space in play.turn.fronts:
         stranded = [unit for unit in _aircraft(play, space) if _is_stranded(play, unit)]
         orders = [_order(play, unit) for unit in stranded]
-        landed: dict[str, list[Unit]] = {}
+        landed: _Landed = {}
         for fighter in stranded:
-            landed.setdefault(_land(play, fighter), []).append(fighter)
+            landed.setdefault(_land(play, fighter, landed), []).append(fighter)
         for place, fighters in landed.items():
             if not place:
                 play.destroy(fighters, "no landing")
@@ -90,11 +96,11 @@ def land_them(play: Play) -> None:
         battle_orders.publish(play, [it for it in orders if it and isinstance(it.clause, forms.Divert)])
 
 
-def _land(play: Play, fighter: Unit) -> str:
+def _land(play: Play, fighter: Unit, landed: _Landed) -> str:
     """Returns where the fighter has landed, or an empty string if it cannot."""
     if not (places := _places(play, fighter)):
         return ""
-    place = play.decided(f"fighter {fighter.id} lands", partial(_chosen, play, fighter, places))
+    place = play.decided(f"fighter {fighter.id} lands", partial(_chosen, play, fighter, places, landed))
     moved = play.state.change(fighter, space=place)
     if place in play.book.sea:
         seat(play, moved)
@@ -116,8 +122,11 @@ def offer(position: Position, space: str, side: Side) -> Iterator[Choice]:
     for fighter in _with_a_choice(position, space)[:1] if side == "defender" else ():
         places = tuple(place for place in _places(position, fighter) if place != space)
         meaning = "if their carrier sinks: the first of these that can take them; rearrange it as you like"
+        if len(_with_a_choice(position, space)) > 1:
+            meaning += f", or split them, as in: {forms.Divert(((places[0], 1), (places[1], 0)))}"
         here = (space,) if len(carriers_in(position, space, fighter.owner)) > 1 else ()
-        yield Choice(str(forms.Defend(space, forms.Divert((*here, *places)))), meaning)
+        clause = forms.Divert(tuple((place, 0) for place in (*here, *places)))
+        yield Choice(str(forms.Defend(space, clause)), meaning)
 
 
 @rule.on(CHECK_CLAUSE)
@@ -125,7 +134,7 @@ def check(play: Play, order: forms.Attack | forms.Defend) -> None:
     if not (isinstance(order.clause, forms.Divert) and order.space):
         return
     near = play.book.borders[order.space]
-    if far := [space for space in order.clause.spaces if space not in (order.space, *near)]:
+    if far := [space for space, _ in order.clause.places if space not in (order.space, *near)]:
         reason = f"A stranded fighter flies one space, and {far[0]} is not next to {order.space}."
         choice = [space for space in near if not play.is_neutral(space)]
         raise illegal("out-of-range", reason, f"Name {listed(choice, 'or')}.", "ED-7.3")

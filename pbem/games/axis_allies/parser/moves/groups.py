@@ -112,7 +112,8 @@ class _GroupReader:
             return
         if phrase.take("shot", "bombard"):
             coast = [phrase.step()] if phrase.at_place() and phrase.ends_after(1) else []
-            self.moves += [MoveGroup([group], route=coast, flags={"shot"}), MoveGroup()]
+            flags = {"shot"} if "number" in words else {"shot", "uncounted"}
+            self.moves += [MoveGroup([group], route=coast, flags=flags), MoveGroup()]
             self.part = ""
             return
         linked = self.part in ("link", "to", "via") and bool(move.force)

@@ -152,5 +152,7 @@ def _support(context: Context, phrase: Phrase, move: MoveGroup, moves: Sequence[
     if way != "none":
         start, _, zone = way.partition(" to ")
         context.say(forms.Move("combat", (group,), start, zone), floating=context.section != "combat")
-    count = ALL if "uncounted" in move.flags or group.count == 1 else group.count
+    # In Classic, "1 BB shot" has always been read as "BB shot".
+    loosely_one = group.count == 1 and context.book.scenario.edition == "classic"
+    count = ALL if "uncounted" in move.flags or loosely_one else group.count
     context.say(forms.Attack(target, forms.Bombard((replace(group, count=count),))))
