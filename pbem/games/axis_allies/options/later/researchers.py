@@ -148,8 +148,11 @@ def _roll_on_chart(play: Play, chart: str) -> None:
 
 @rule.on(CHOICES)
 def suggest(choices: tuple[Choice, ...], position: Position) -> tuple[Choice, ...]:
+    more = "Rules has both charts"
+    if count := _employed(position, position.power)["count"]:
+        more += f". To see the roll of your {counted(count, 'researcher')} before you buy, send 0 dice alone"
     return tuple(
-        replace(it, text=f"{it.text} for {_chart(position)}", meaning=f"{it.meaning}; Rules has both charts")
+        replace(it, text=f"{it.text} for {_chart(position)}", meaning=f"{it.meaning}; {more}")
         if it.text.startswith("Research:")
         else it
         for it in choices
