@@ -164,3 +164,9 @@ def test_a_retreat_from_an_escort_counts_that_sinking_it_would_have_ended_the_ba
     units = {"SZ 6": "UK: 2 cruiser", SEA: "Germany: 1 destroyer, 3 transport"}
     text = "Combat: 2 cruisers from SZ 6 to SZ 5\nBattle SZ 5: retreat after round 1"
     assert played(ANNIVERSARY, units, text, 6, 6)["chance"] == 250_000
+
+
+def test_a_retreat_comes_before_defending_subs_submerge():
+    units = {"United Kingdom": "UK: 1 fighter", SEA: "Germany: 1 submarine"}
+    text = "Combat: 1 fighter from United Kingdom to SZ 5\nBattle SZ 5: retreat after round 1"
+    assert played(REVISED, units, text, 6, 6)["chance"] == 500_000

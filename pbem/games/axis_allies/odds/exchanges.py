@@ -87,7 +87,8 @@ class Round:
 
     def points(self, rows: int, columns: int) -> float:
         """Estimates the work to carry the first row through it."""
-        return sum(stage.points(rows, columns) for n in self.in_row(-1) for stage in self.versions[n])
+        stages = dict.fromkeys(stage for n in self.in_row(-1) for stage in self.versions[n])
+        return sum(stage.points(rows, columns) for stage in stages)
 
 
 class Exchanges:

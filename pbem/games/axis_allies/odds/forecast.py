@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pbem import work
 from pbem.games.axis_allies.combat.fire import casualties
+from pbem.games.axis_allies.combat.forces import by_piece
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN
 from pbem.games.axis_allies.model.rulebook import UNIT_KINDS, UNIT_STATS
 from pbem.games.axis_allies.model.state import Side
@@ -101,11 +102,18 @@ def _side(battle: Matchup, side: Side, left: float, ipcs_lost: float) -> Data:
         pass
     kinds = [victim.kind for victim in falling.marked]
     runs = [kind for before, kind in pairwise(["", *kinds]) if kind != before]
+    guns = [(volley.power, volley.kind) for volley in battle.plan.guns(battle.round) if volley.side == side]
     used = {
         name
-        for unit in units
-        for name in position.state.tech[unit.owner]
-        if book.stats(unit.kind, (name,)) != book.stats(unit.kind, ())
+        for owner, kind in by_piece(units)
+        for name in position.state.tech[owner]
+        if book.stats(kind, (name,)) != book.stats(kind, ())
+    }
+    used |= {
+        name
+        for owner, kind in guns
+        for name in position.state.tech[owner]
+        if book.stats(kind, (name,)).anti_air != book.stats(kind, ()).anti_air
     }
     return {
         "powers": powers,

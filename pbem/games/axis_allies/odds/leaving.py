@@ -21,19 +21,23 @@ class Leaving:
         self._helpless = self._find_the_helpless()
         self._nothing_to_do = self._helpless is None and not (matchup.departures or any(self._exits.values()))
 
-    def between_rounds(self, table: Chances, over: Chances, fought: int) -> None:
+    def between_rounds(self, table: Chances, over: Chances, fought: int, retreating: bool = False) -> None:
         """Takes out all that leave after a round, the attacker's first (SE-11.5).
 
-        Battles that end without dice are moved to `over`.
+        Battles that end without dice are moved to `over`. If the attacker is `retreating`, only those leave
+        who decide before it does.
         """
         if self._nothing_to_do:
             return
         rows = list(reversed(range(len(table))))
         for row in rows if fought else ():
             self.remove_defenceless(table, over, row)
-        for row in rows if fought or self._matchup.subs_leave_at_once else ():
+        may_leave = not retreating if self._matchup.subs_leave_at_once else fought > 0
+        defenders_may = not (retreating and self._matchup.submerges("defender"))
+        for row in rows if may_leave else ():
             self.attacking_subs(table, row, fought)
-            self.defenders(table, row, fought)
+            if defenders_may:
+                self.defenders(table, row, fought)
         for row in rows:
             self.remove_defenceless(table, over, row)
         if any(self._exits[side] and self._matchup.submerges(side) for side in self._sides):

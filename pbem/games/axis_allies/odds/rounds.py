@@ -99,7 +99,7 @@ class Solver:
             reached = rows
         if last_round is None:
             steady = self._rounds[self._steady]
-            products = sum(len(steady.versions[n]) - 1 for n in steady.in_row(-1))
+            products = max(len(steady.versions[n]) - 1 for n in steady.in_row(-1))
             total += rows * (40 + columns + products * columns**3 * 3e-5 + steady.points(rows, columns))
         return round(total)
 
@@ -112,9 +112,11 @@ class Solver:
         for number in range(self.matchup.round, self._steady if last_round is None else last_round + 1):
             self._leaving.between_rounds(table, over, number - 1)
             table = self._one_round(table, self._rounds[min(number, self._steady)])
-        self._leaving.between_rounds(table, over, self._steady - 1 if last_round is None else last_round)
         if last_round is None:
+            self._leaving.between_rounds(table, over, self._steady - 1)
             self._to_the_end(table, over)
+        else:
+            self._leaving.between_rounds(table, over, last_round, retreating=True)
         table += over
         return Outcomes(table, self.attackers, self.defenders, self.matchup.offshore)
 
@@ -165,10 +167,16 @@ class Solver:
         """Fights all the rounds that cost the attackers nothing, and so stay in the row."""
         row, fire = shots.row, self._rounds[self._steady]
         versions = fire.in_row(row)
-        unhurt = {n: [shots[stage].unhurt() for stage in fire.versions[n]] for n in versions}
-        stays, *others = (reduce(np.matmul, unhurt[n]) for n in versions)
-        for columns, other in zip(list(versions.values())[1:], others, strict=True):
-            stays = np.where(columns[:, None], other, stays)
+        stages = {stage for n in versions for stage in fire.versions[n]}
+        by_stage = {stage: shots[stage].unhurt() for stage in stages}
+        unhurt = {n: [by_stage[stage] for stage in fire.versions[n]] for n in versions}
+        if len(versions) == 1:
+            stays = reduce(np.matmul, *unhurt.values())
+        else:
+            stays = np.empty((len(self.defenders),) * 2)
+            for version, columns in versions.items():
+                first, *later = unhurt[version]
+                stays[columns] = reduce(np.matmul, later, first[columns])
         # It also ends where neither side can hit.
         fighting = (stays.diagonal() < _CERTAIN) & self._leaving.fights_on(row, self._steady)
         visits = _visits(table[row], stays, fighting)

@@ -54,6 +54,11 @@ class SideStates:
         leaving += [([n for n, each in enumerate(stats) if each.is_sub], room) for room in subs_leaving]
         helpless = [n for n, unit in enumerate(self.units) if unit.kind in defenceless]
         hits = [(n, kind) for n in range(len(orders)) for kind in sorted(set(targets), key=str)]
+        # For each kind of hit, the ranks that would take it before the defenceless.
+        protectors = [
+            [n for n, u in enumerate(self.units) if n not in helpless and can_hit(first.position, kind, u)]
+            for _, kind in (hits if helpless else ())
+        ]
 
         states: list[_State] = [(first.count, (0,) * len(stats))]
         numbers, links = {states[0]: 0}, []
@@ -62,7 +67,8 @@ class SideStates:
             budget.spend(points)
             following = [(orders[n].after_hit(count, kind), gone) for n, kind in hits]
             following += [_departed(count, gone, ranks, room) for ranks, room in leaving]
-            following.append((_without(count, helpless) if helpless else count, gone))
+            exposed = any(not any(count.left[n] for n in ranks) for ranks in protectors)
+            following.append((_without(count, helpless) if exposed else count, gone))
             for state in following:
                 if state not in numbers:
                     numbers[state] = len(states)
