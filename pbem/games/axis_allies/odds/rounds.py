@@ -171,7 +171,7 @@ class Solver:
         by_stage = {stage: shots[stage].unhurt() for stage in stages}
         unhurt = {n: [by_stage[stage] for stage in fire.versions[n]] for n in versions}
         if len(versions) == 1:
-            stays = reduce(np.matmul, *unhurt.values())
+            stays = reduce(np.matmul, unhurt[next(iter(versions))])
         else:
             stays = np.empty((len(self.defenders),) * 2)
             for version, columns in versions.items():
