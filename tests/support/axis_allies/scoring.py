@@ -6,6 +6,7 @@ from pbem.audit.cases import judge_case
 from tests.support.paths import ROOT
 
 FRESH_MAILS = ROOT / "tests/games/axis_allies/fresh_mails.toml"
+EDITION_MAILS = ROOT / "tests/games/axis_allies/edition_mails.toml"
 # With mixed dice, orders of loss and retreats make a difference.
 DICE = ({"attacker": 1, "defender": 6}, {"attacker": 3, "defender": 2})
 
@@ -18,11 +19,14 @@ def _outcome(mail, wording, dice, confirm=False):
     """The position afterwards, or None if the judge asked or refused."""
     sent = [{"from": mail["power"], "text": mail[wording]}] if mail[wording] else []
     case = {"turn": mail["power"], "mail": sent, "dice": dice, "confirm": confirm}
+    case |= {key: mail[key] for key in ("scenario", "damage") if key in mail}
+    if attack := mail.get("attack"):  # A standing order shows only in the battle that follows.
+        case |= {"turn": attack["from"], "mail": [*sent, attack]}
     if "endless" in mail and dice is DICE[1]:
         case["dice_at"] = {mail["endless"]: {"attacker": 2, "defender": 2}}
     judged = judge_case(case)
-    keys = ("turn", "cash", "tech", "owners", "units")
-    return None if judged.problems else [judged.position[key] for key in keys]
+    keys = ("turn", "cash", "tech", "owners", "units", "damage")
+    return None if judged.problems else [judged.position.get(key) for key in keys]
 
 
 def verdict(mail):
