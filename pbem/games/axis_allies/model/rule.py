@@ -63,6 +63,7 @@ class Wording(NamedTuple):
     rule: str
     example: str
     read: Reader
+    meaning: str = ""  # for Help, which otherwise names the rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +93,14 @@ class Rule:
     def on(self, hook: Hook[F]) -> Callable[[F], F]:
         return _decorator(self.handlers.setdefault(hook, []).append)
 
-    def reads(self, example: str) -> Callable[[Reader], Reader]:
+    def reads(self, example: str, meaning: str = "") -> Callable[[Reader], Reader]:
         """Adds a reader for a new order. It is tried on each sentence, after the sentence's heading.
 
         It returns False, or says the order into the context and returns True, or raises Refused. It must
         read what `forms.canonical` writes, with no position. In a game without the rule it is tried on
         chat and unreadable lines, so that the player can be told which option the order needs.
         """
-        return _decorator(lambda read: self.wordings.append(Wording(self.name, example, read)))
+        return _decorator(lambda read: self.wordings.append(Wording(self.name, example, read, meaning)))
 
     def carries_out(self, *forms: type[T]) -> Callable[[OrderHandler[T]], OrderHandler[T]]:
         """Adds the function that carries out a new order. It may raise Refused, and rolls nothing.

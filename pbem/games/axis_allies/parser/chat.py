@@ -117,7 +117,7 @@ def _query_afterthought(context: Context, phrase: Phrase, words: str) -> None:
         fix = "Delete this line, and write each order as you mean it."
     elif phrase.count("place") and _BODY_OF_UNITS.match(words):
         reason = "This may be a move, but it does not say which units."
-        fix = "Name them, or write: everything from Karelia SZ to North Sea."
+        fix = "Name them, or write: everything from Karelia to Ukraine."
     else:
         return
     raise unreadable("unreadable", reason, f"{fix} If it is chat, start it with Say:")

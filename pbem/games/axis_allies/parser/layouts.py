@@ -15,6 +15,7 @@ _REWORDINGS = [
         (r"^\s*(purchase units|(?:non ?)?combat move|place units|research technology) - \w+\s*$", r"\1:"),
         (r"^\s*turn complete - \w+\s*$", "End turn"),
         (r"^(\s*)\w+ buy nothing\b.*", r"\1Buy nothing"),
+        (r"^(\s*)\w+ repair damage of (\d+)x ([^;]+)(?:;.*)?", r"\1Repair: \2 \3"),
         (r"; remaining resources: (\d+) PUs;?\s*$", r", save \1"),
         (r"^(\s*\d.*) placed in ", r"\1 in "),
         (r"\((?:\d{1,3} ?\+ ?){1,20}\d{1,3} ?= ?(\d+)\)", r"(\1)"),

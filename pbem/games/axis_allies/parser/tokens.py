@@ -52,7 +52,7 @@ def _read(book: Rulebook, text: str, buying: bool) -> tuple[Token, ...]:
     tokens: list[Token] = []
     while at < len(words):
         end, found = token_at(book, words, at)
-        if found.kind == "number" and is_bare_number(words, at) and _follows_a_zone(book, tokens):
+        if found.kind == "number" and is_bare_number(words, at) and _leads_to_a_zone(book, tokens):
             found = _zone(book, found.number)
         token = found._replace(text=" ".join(words[at:end]).replace(" - ", "-"), at=at)
         if token.spaces:
@@ -81,9 +81,12 @@ def _zone(book: Rulebook, number: int) -> Token:
     return Token("place", "", spaces=(zone,)) if zone else Token("unknown", "")
 
 
-def _follows_a_zone(book: Rulebook, tokens: Sequence[Token]) -> bool:
-    """Says whether the tokens end as "SZ 5 to" or "via SZ 5," does, so that a bare figure is another zone."""
-    second, last = (END, END, *tokens[-2:])[-2:]
+def _leads_to_a_zone(book: Rulebook, tokens: Sequence[Token]) -> bool:
+    """Says whether the tokens end as "via SZ 5," or "fighter Norway to" does, so that a figure is a zone."""
+    third, second, last = (END, END, END, *tokens[-3:])[-3:]
+    movers = tokens[-4].units if third.word == "from" and tokens[3:] else third.units
+    if second.spaces and last.word in ("to", ">") and any(book.kinds[it].domain == "air" for it in movers):
+        return bool(book.numbered_zones)
     is_zone = any(space in book.numbered_zones.values() for space in second.spaces)
     return is_zone and last.word in ("to", "via", ",", ">", "-", "/", "and")
 
@@ -228,12 +231,14 @@ def coasts(book: Rulebook, territory: str) -> tuple[str, ...]:
 
 
 def _in_context(token: Token, before: Token, after: str, buying: bool) -> Token:
-    """Settles "Car", "WI", "hi" and "we" by their neighbours."""
+    """Settles "Car", "WI", "For", "hi" and "we" by their neighbours."""
     if token.kind == "unit":
         counted = before.kind == "number" or before.word in ("x", "and", "lose")
         listed = buying and before.kind != "unit" and before.word not in _BEFORE_A_PLACE
         return token if counted or listed else token._replace(kind="place")
     if token.word == "walk in" and before.word in _BEFORE_A_PLACE:
+        return token._replace(kind="place", word="")
+    if token.text == "for" and (before.word == ">" or (before.kind == "unit" and after in (">", "-"))):
         return token._replace(kind="place", word="")
     if token.word == "courtesy":
         in_an_order = before.word in _BEFORE_A_PLACE or before.kind == "unit" or after.isdecimal()

@@ -39,9 +39,10 @@ def examples(position: Position, is_legal: Callable[[str], bool]) -> Iterator[Ch
             yield Choice(mail, meaning)
     for wording in position.book.wordings:
         if is_legal(wording.example):
-            yield Choice(wording.example, f"under {wording.rule}")
+            yield Choice(wording.example, wording.meaning or f"under {wording.rule}")
         else:
-            yield Choice(_with_blanks(position.book, wording.example), f"where {wording.rule} allows it")
+            form = _with_blanks(position.book, wording.example)
+            yield Choice(form, wording.meaning or f"where {wording.rule} allows it")
     home = position.book.capital[position.power] or next(filter(position.mine, position.book.land), "")
     yield Choice(f"Map {home}", "or any space or region, for you alone")
     for attack in attacks[:1]:
@@ -96,8 +97,14 @@ def _shorthand(position: Position, attacks: list[forms.Move]) -> Iterator[str]:
     for attack in attacks:
         short = {group: (*position.kind(group.kind).aliases, group.kind)[0] for group in attack.force}
         force = ", ".join(f"{group.count} {name}" for group, name in short.items())
-        for letters in (3, None):
-            yield f"{force} {attack.origin[:letters]} -> {attack.destination[:letters]}"
+        yield f"{force} {_code(position.book, attack.origin)} -> {_code(position.book, attack.destination)}"
+        yield f"{force} {attack.origin} -> {attack.destination}"
+
+
+def _code(book: Rulebook, space: str) -> str:
+    """Returns three letters for a space. "Eas" would fit too many, so a name of several words has its own."""
+    codes = [alias for alias in book.scenario.spaces[space].aliases if len(alias) == 3 and " " in space]
+    return (*codes, space)[0][:3].capitalize()
 
 
 def _with_blanks(book: Rulebook, example: str) -> str:

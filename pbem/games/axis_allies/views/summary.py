@@ -1,6 +1,7 @@
 """Programs and reports see the position as plain data, all of which is public."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from pbem.games.axis_allies.economy.damage import damaged, has_damage
 from pbem.games.axis_allies.economy.placement import UNITS_WAIT, to_place
@@ -15,6 +16,7 @@ from pbem.games.axis_allies.economy.research import (
 )
 from pbem.games.axis_allies.economy.victory import held, side_income, victories
 from pbem.games.axis_allies.model.position import ENTER_NEUTRAL, Position
+from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.model.scenario import Victory
 from pbem.games.axis_allies.model.state import Waiver
 from pbem.games.axis_allies.model.units import Unit, tally
@@ -47,6 +49,12 @@ def summary(position: Position) -> Data:
         "units": {space: tally(state.at(space)) for space in sorted(state.stacks)},
         **_production(position),
     }
+
+
+def _in_order(book: Rulebook, spaces: Iterable[str]) -> list[str]:
+    """Sorts spaces by name, and then the numbered zones by number."""
+    numbers = {zone: number for number, zone in book.numbered_zones.items()}
+    return sorted(spaces, key=lambda space: (numbers.get(space, 0), space))
 
 
 def _production(position: Position) -> Data:
@@ -89,12 +97,12 @@ def view(position: Position) -> Data:
         "awaited": list(awaited(position)),
         "kinds": {kind: _kind(position, kind) for kind in book.kinds},
         "troops": [kind for kind, stats in book.kinds.items() if stats.domain == "land"],
-        "territories": {name: list(book.borders[name]) for name in book.land},
-        "zones": {name: list(book.borders[name]) for name in book.sea},
+        "territories": {name: _in_order(book, book.borders[name]) for name in book.land},
+        "zones": {name: _in_order(book, book.borders[name]) for name in book.sea},
         "canals": [canal.model_dump(mode="json") for canal in book.scenario.canals],
         "powers": [_power(position, power) for power in book.owners],
         "seas": [
-            {"name": zone, "units": _stack(position, zone)} for zone in sorted(book.sea) if state.at(zone)
+            {"name": zone, "units": _stack(position, zone)} for zone in _in_order(book, book.sea) if state.at(zone)
         ],
         **_production(position),
         "neutrals_are_closed": book.has_rule_on(ENTER_NEUTRAL),

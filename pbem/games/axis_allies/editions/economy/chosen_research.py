@@ -36,7 +36,7 @@ def add_the_six(kinds: Mapping[str, Stats]) -> Iterable[Technology]:
     return technologies.REVISED
 
 
-@rule.reads("Research: 1 die for jets")
+@rule.reads("Research: 1 die for jets", "a try for the technology that you name")
 def read(context: Context, phrase: Phrase) -> bool:
     return read_aimed_research(context, phrase)
 

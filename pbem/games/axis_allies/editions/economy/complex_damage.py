@@ -36,7 +36,7 @@ rule = Rule(
     amends={"SE-13.2": "ED-13.3"},
     explains={"ED-13.3": "A raid's dice go on the complex as damage, up to twice the territory's value."},
 )
-rule.reads(REPAIR)(read_repairs)
+rule.reads(REPAIR, "takes damage off a complex, as you buy")(read_repairs)
 rule.announces("repairs-replaced", "{power} takes back its earlier repairs, which the new ones replace.")
 
 

@@ -47,7 +47,7 @@ class Board(forms.Added):
         return f"{forms.spell(self.force)} from {self.origin} on new carrier in {self.zone}"
 
 
-@rule.reads(EXAMPLE)
+@rule.reads(EXAMPLE, "from the territory that builds the carrier")
 def read(context: Context, phrase: Phrase) -> bool:
     """Reads "2 fighters from Japan to SZ 60" under Place:, with or without words for the carrier."""
     phrase.skip("land")

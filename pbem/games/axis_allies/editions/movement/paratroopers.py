@@ -25,7 +25,7 @@ from pbem.text.problems import illegal
 
 rule = Rule("paratroopers", "With Paratroopers, a bomber may carry one infantry into an attack")
 
-rule.reads(EXAMPLE)(read_drop)
+rule.reads(EXAMPLE, "only with the Paratroopers technology")(read_drop)
 
 
 @rule.carries_out(Drop)

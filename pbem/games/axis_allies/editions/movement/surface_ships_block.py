@@ -28,7 +28,7 @@ rule = Rule(
 )
 
 
-rule.reads(EXAMPLE)(read_ignore_or_attack)
+rule.reads(EXAMPLE, "leaves subs and transports there alone")(read_ignore_or_attack)
 
 
 @rule.carries_out(Ignore)

@@ -49,7 +49,7 @@ _CHARTS = Names(
 _WORDS_FOR_DICE = ("researcher", "researchers", "token", "tokens", "scientist", "scientists")
 
 
-@rule.reads("Research: 1 die for chart 2")
+@rule.reads("Research: 1 die for chart 2", "hires a researcher, and names the chart")
 def read(context: Context, phrase: Phrase) -> bool:
     return read_aimed_research(context, phrase, _WORDS_FOR_DICE)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from pbem.games.axis_allies.economy.placement import PLACED_AT_SEA
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.parser.lenient.draft import Draft
 from pbem.games.axis_allies.parser.lenient.mentions import ATTACKS, Mentions, Spot, Units
@@ -116,11 +117,19 @@ def place(draft: Draft, counts: Counter[str], spot: Spot | None) -> None:
     """Places units in a space, and the ships among them in the sea beside it."""
     named = spot.spaces if spot else _implied_spaces(draft)
     groups = [forms.Group(kind, count) for kind, count in counts.items()]
-    ships = tuple(group for group in groups if draft.forces.domain(group.kind) == "sea")
+    ships = tuple(group for group in groups if _goes_to_sea(draft, group.kind, named))
     others = tuple(group for group in groups if group not in ships)
     for force, spaces in ((others, _lands(draft, named)), (ships, _zones(draft, named))):
         if force and spaces:
             draft.say(forms.Place(force, draft.choose(spaces)))
+
+
+def _goes_to_sea(draft: Draft, kind: str, named: list[str]) -> bool:
+    """Tells whether a kind is a ship, or a fighter that is sent to a zone in a game that places them there."""
+    book = draft.position.book
+    names_a_zone = bool(named) and all(space in book.sea for space in named)
+    on_deck = names_a_zone and book.kinds[kind].lands_on_deck and book.has_rule_on(PLACED_AT_SEA)
+    return on_deck or draft.forces.domain(kind) == "sea"
 
 
 def _implied_spaces(draft: Draft) -> list[str]:
