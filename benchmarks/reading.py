@@ -1,4 +1,7 @@
-"""Scores the reading of mails that come with their meaning: python -m benchmarks.reading [FILE]"""
+"""Scores the reading of mails that come with their meaning: python -m benchmarks.reading [FILE]
+
+A mail is for `classic`, unless it names a `scenario`.
+"""
 
 import sys
 from collections import Counter

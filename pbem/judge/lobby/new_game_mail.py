@@ -46,9 +46,10 @@ def open_scenario(settings: JudgeSettings, name: str) -> Data:
     known = scenarios(settings)
     names = Names(dict.fromkeys(known, ()))
     if not (meant := names.meanings(name)):
-        raise BadSetup(
-            f"There is no scenario called {name}. {names.hint(name, f'They are {listed(known)}.')}"
-        )
+        hint = names.hint(name, f"They are {listed(known)}.")
+        if fitting := [each for each in known if name.lower() in each.split("-")]:
+            hint = f"Did you mean {listed(fitting, 'or')}?"
+        raise BadSetup(f"There is no scenario called {name}. {hint}")
     return load_scenario(known[meant[0]])
 
 

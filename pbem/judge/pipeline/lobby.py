@@ -80,7 +80,9 @@ def _about_a_game(context: MailContext, request: Request, member: Member | None)
     """Says whether orders stand below a word for the club, which must not swallow them."""
     if member and member.active and request.verb == "help":
         return True
-    below = "\n".join(line.text for line in request.below).strip()
+    # "Scenario: AA50" could pass for a purchase of guns.
+    lines = (line.text for line in request.below if not line.text.lower().startswith("scenario:"))
+    below = "\n".join(lines).strip()
     games = games_of(context.session, context.author.mailbox) if below else []
     # The lines of a new game, and some signatures, look like faulty orders.
     faults_count = bool(member) and request.verb not in ("new", "stop")
