@@ -45,7 +45,8 @@ def test_mails_written_from_the_boards_alone_are_mostly_understood_and_never_mis
 )
 def test_shorthand_is_played_as_it_is_meant(scenario, power, typed, meant):
     found, right = judged(scenario, power, typed), judged(scenario, power, meant)
-    assert not found.problems and not right.problems
+    assert not found.problems
+    assert not right.problems
     assert found.position == right.position
 
 
@@ -67,8 +68,9 @@ def test_letters_speak_of_the_edition(club):
     assert zones[:6] == [1, 2, 4, 5, 8, 10]
     assert words_of(club.reply(USSR, "Rules")[USSR]).count("Leningrad") == 1
     help_text = words_of(club.reply(USSR, "Help")[USSR])
-    assert "Rus -> Wru" in help_text and "chosen-research" not in help_text
-    assert '"radar" is not a technology of this game' in words_of(club.rule("Give radar to UK")[GM])
+    assert "Rus -> Wru" in help_text
+    assert "chosen-research" not in help_text
+    assert '"radar" is neither a territory nor a technology' in words_of(club.rule("Give radar to UK")[GM])
 
 
 def test_aircraft_alone_are_no_threat_to_submarines(club):
@@ -84,4 +86,5 @@ def test_aircraft_alone_are_no_threat_to_submarines(club):
 def test_a_player_who_misnames_an_edition_is_told_its_name(club, name, hint):
     club.new(scenario=ANNIVERSARY, players=FIVE | {"Germany": GM, "Italy": GM})
     answer = words_of(club.write(GM, f"New game next\nScenario: {name}\nAxis: me")[GM])
-    assert f"There is no scenario called {name}." in answer and hint in answer
+    assert f"There is no scenario called {name}." in answer
+    assert hint in answer

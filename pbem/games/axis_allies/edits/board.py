@@ -1,6 +1,7 @@
 """A GM adds, removes and moves units, allows an illegal move, or changes who holds a space."""
 
 from collections import Counter
+from itertools import takewhile
 
 from pbem import work
 from pbem.games.axis_allies.edits.treasury import power_called
@@ -13,6 +14,7 @@ from pbem.games.axis_allies.movement.select_units import ranked
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.setup import add_unit
 from pbem.text.problems import ambiguous, illegal
+from pbem.text.words import listed
 
 MOST_UNITS = 2_000  # on the board
 
@@ -146,11 +148,23 @@ def _named_power(play: Play, phrase: Phrase) -> str:
 
 
 def give(play: Play, phrase: Phrase) -> str:
+    _check_gift(play, phrase)
     territory = phrase.place()
     phrase.need("to")
     owner = _named_power(play, phrase)
     _hand_over(play, territory, owner)
     return f"Give {territory} to {owner or 'nobody'}"
+
+
+def _check_gift(play: Play, phrase: Phrase) -> None:
+    """Refuses what is nothing like a space. It may be a technology of another edition."""
+    book, gift = play.book, list(takewhile(lambda token: token.word != "to", phrase.rest))
+    name = " ".join(token.text for token in gift)
+    is_a_name = bool(gift) and all(token.kind in ("unknown", "unit") for token in gift)
+    if is_a_name and not book.space_names.nearest(name):
+        known = f"Its technologies are {listed(book.technologies)}. " if book.technologies else ""
+        reason = f'"{name}" is neither a territory nor a technology of this game.'
+        raise illegal("no-such-gift", reason, f"{known}Reply Board for every territory.")
 
 
 def _with_owner(owners: dict[str, str], territory: str, owner: str) -> dict[str, str]:

@@ -1,13 +1,10 @@
 """A GM changes a power's cash and technology."""
 
 import re
-from itertools import chain
 
 from pbem.games.axis_allies.economy.research import developed
-from pbem.games.axis_allies.editions.technologies import ANNIVERSARY_CHARTS, REVISED
 from pbem.games.axis_allies.model.play import Play
-from pbem.text.names import Names
-from pbem.text.problems import Refused, illegal
+from pbem.text.problems import illegal
 from pbem.text.words import listed
 
 MOST_CASH = 9999
@@ -23,10 +20,6 @@ _TECHNOLOGY = (
     rf"(?P<verb>set) (?P<power>.+?)(?:'s)?{_TECH} to (?P<names>.+)",
     rf"(?P<verb>give|add|remove|take)(?: the)?{_TECH}? (?P<names>.+?){_TECH}? (?:to|from) (?P<power>.+)",
     rf"(?P<verb>give) (?P<power>.+?)(?: the)?{_TECH}? (?P<names>\D(?:\D|(?<=[a-z] )\d\b|(?<=- )\d\b)*)",
-)
-# A GM who runs several editions may name a technology that only another has.
-_OF_LATER_EDITIONS = Names(
-    {each.name: [each.title, *each.aliases] for each in chain(REVISED, *ANNIVERSARY_CHARTS.values())}
 )
 
 
@@ -63,19 +56,12 @@ def edit_technology(play: Play, words: str) -> str:
         if option := next(filter(None, map(play.book.option_for, typed)), ""):
             reason = f"That needs the option {option}, which this game does not have."
             raise illegal("option-off", reason, f"First write: Set option {option} to on")
-        is_meant = match["verb"] == "set" or " tech" in words or _OF_LATER_EDITIONS.meanings(match["names"])
-        if len(names) < len(typed) and is_meant:
-            raise _no_such_technology(play, match["names"])
+        if len(names) < len(typed) and (match["verb"] == "set" or " tech" in words):
+            reason = f'"{match["names"]}" is not a technology.'
+            raise illegal("no-such-technology", reason, f"They are {listed(play.book.technologies)}.")
         if len(names) == len(typed) and (names or match["verb"] == "set"):
             return _set_technology(play, power_called(play, match["power"]), match["verb"], names)
     return ""
-
-
-def _no_such_technology(play: Play, name: str) -> Refused:
-    if not play.book.technologies:
-        return illegal("no-such-technology", "This game has no technologies.", "Leave this out.")
-    reason = f'"{name}" is not a technology of this game.'
-    return illegal("no-such-technology", reason, f"They are {listed(play.book.technologies)}.")
 
 
 def _set_technology(play: Play, power: str, verb: str, names: list[str]) -> str:

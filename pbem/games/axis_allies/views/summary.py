@@ -102,7 +102,9 @@ def view(position: Position) -> Data:
         "canals": [canal.model_dump(mode="json") for canal in book.scenario.canals],
         "powers": [_power(position, power) for power in book.owners],
         "seas": [
-            {"name": zone, "units": _stack(position, zone)} for zone in _in_order(book, book.sea) if state.at(zone)
+            {"name": zone, "units": _stack(position, zone)}
+            for zone in _in_order(book, book.sea)
+            if state.at(zone)
         ],
         **_production(position),
         "neutrals_are_closed": book.has_rule_on(ENTER_NEUTRAL),

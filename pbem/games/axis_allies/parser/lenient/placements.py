@@ -125,7 +125,7 @@ def place(draft: Draft, counts: Counter[str], spot: Spot | None) -> None:
 
 
 def _goes_to_sea(draft: Draft, kind: str, named: list[str]) -> bool:
-    """Tells whether a kind is a ship, or a fighter that is sent to a zone in a game that places them there."""
+    """Tells whether a kind is a ship, or a fighter sent to a zone in a game that places them there."""
     book = draft.position.book
     names_a_zone = bool(named) and all(space in book.sea for space in named)
     on_deck = names_a_zone and book.kinds[kind].lands_on_deck and book.has_rule_on(PLACED_AT_SEA)
