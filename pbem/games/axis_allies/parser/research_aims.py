@@ -115,7 +115,9 @@ def _dice(context: Context, phrase: Phrase, terms: list[Token]) -> int:
         context.guesses += (f'I passed over "{" ".join(term.text for term in others)}".',)
     numbers = [term.number for term in known if term.kind == "number"]
     counts = [
-        term.number for term, after in pairwise(known) if term.kind == "number" and after.word == "dice"
+        term.number
+        for term, after in pairwise(term for term in known if term.word != "research")
+        if term.kind == "number" and after.word == "dice"
     ]
     dice = (counts or numbers)[0]
     numbers.remove(dice)

@@ -102,8 +102,9 @@ def _shorthand(position: Position, attacks: list[forms.Move]) -> Iterator[str]:
 
 
 def _code(book: Rulebook, space: str) -> str:
-    """Returns three letters for a space. "Eas" would fit too many, so a name of several words has its own."""
-    codes = [alias for alias in book.scenario.spaces[space].aliases if len(alias) == 3 and " " in space]
+    """Returns three letters for a space. "Eas" would fit too many, so such a name has a code of its own."""
+    aliases = book.scenario.spaces[space].aliases if space.startswith(("East", "West")) else ()
+    codes = [alias for alias in aliases if len(alias) == 3]
     return (*codes, space)[0][:3].capitalize()
 
 
