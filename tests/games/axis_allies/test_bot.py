@@ -31,6 +31,8 @@ from tests.support.axis_allies.bot_games import (
     allowed,
     everything,
     pairs,
+    sketch,
+    units_in,
 )
 from tests.support.axis_allies.table import classic
 from tests.support.paths import ROOT
@@ -59,19 +61,10 @@ def assert_played(table, rounds=1):
     assert not table.reported("forfeited")
 
 
-def sketch(turn, units, cash=0, options=(), scenario="classic", **more):
-    position = {"board": "empty", "turn": turn, "cash": {turn: cash}, "units": units, **more}
-    return Table(options=options, position=position, scenario=scenario)
-
-
 def duel(units, cash=0, options=(), owners=()):
     """Germany's turn, with no empty Soviet territory near Caucasus to tempt it from a battle."""
     ours = dict.fromkeys(["Karelia", "Russia", "Persia", *owners], "Germany")
     return sketch("Germany", units, cash, options, owners=ours).finish_turn()
-
-
-def units_in(table, space):
-    return table.summary["units"].get(space, {})
 
 
 # Whole games

@@ -19,6 +19,7 @@ from pbem.text.problems import Refused
 
 LAST_ROUND = 30
 SCENARIOS = ("classic", "darkest-hour", "1962")
+LATER_SCENARIOS = ("revised", "anniversary-1941", "anniversary-1942", "1942-second-edition")
 CONFLICTS = {frozenset((rule.name, other)) for rule in OPTIONS for other in rule.conflicts}
 RIVALS = ("scorched-earth", "buy-at-end")
 
@@ -220,3 +221,12 @@ class Table:
 
     def reported(self, kind):
         return [event.data for event in self.events if event.kind == kind]
+
+
+def sketch(turn, units, cash=0, options=(), scenario="classic", **more):
+    position = {"board": "empty", "turn": turn, "cash": {turn: cash}, "units": units, **more}
+    return Table(options=options, position=position, scenario=scenario)
+
+
+def units_in(table, space):
+    return table.summary["units"].get(space, {})

@@ -18,6 +18,7 @@ USE = {"land": 0.04, "sea": 0.08, "air": 0.13}  # the share of its cost that a u
 INITIATIVE = 1.0  # what any attack gains by tying the enemy down, in IPCs
 VOYAGE = 0.6  # what a transport could have gained by ferrying
 DETOUR = 0.7  # and what it loses for each zone too far from its harbour
+SIDESHOW = 0.25  # the share of their cost that troops lose by landing away from the front
 ADVANCE = 0.3  # what a unit gains by a step towards the enemy
 
 
@@ -122,7 +123,9 @@ class _Planner:
                 gain -= VOYAGE + DETOUR * max(
                     self.board.from_harbour.get(landing_zone(detachment.voyage), 0) - 1, 0
                 )
-            if pull.get(origin, 0) < pull.get(self.target, 0):
+            if self.target not in self.board.land_pull:
+                gain -= SIDESHOW * sum(self.board.stats(unit).cost for unit in detachment.units if detachment.voyage)
+            elif pull.get(origin, 0) < pull.get(self.target, 0):
                 gain += ADVANCE * len(detachment.units)
             elif not detachment.voyage:
                 gain -= ADVANCE
@@ -144,8 +147,10 @@ class _Planner:
     def _least_risk(self, space: str, holders: Sequence[Unit], beaten: str) -> float:
         """Returns the risk to a space if it is reinforced, or given up to one unit, whichever is less."""
         everyone = [*defence(self.board, holders), *self.reserves(space)]
-        choices = [everyone] if space in self.board.strongholds else [everyone, sorted(everyone)[:1]]
-        return min(self.board.risk(space, defenders, beaten) for defenders in choices)
+        risk = self.board.risk(space, everyone, beaten)
+        if space in self.board.strongholds:
+            return risk
+        return min(risk, self.board.risk(space, sorted(everyone)[:1], beaten) + ADVANCE * len(holders[1:]))
 
     def _reserves(self, space: str) -> list[Combatant]:
         """Returns the new units and the troops from the rear that could take a garrison's place."""

@@ -84,9 +84,10 @@ def _chance(play: Play, target: str, plan: Plan | None) -> float:
         return 0
     try:
         with work.apart(), work.counting():
-            return reckon(matchup(*preview.battles[target]), budget=EXACT_ODDS).attacker_wins
+            endings = reckon(matchup(*preview.battles[target]), budget=EXACT_ODDS)
     except (TooBig, work.TooMuchWork):
         return plan.chance if plan else 0
+    return endings.attacker_wins if endings.defender_ipcs_lost else 0  # subs may simply leave
 
 
 def _clauses(position: Position, target: str) -> list[forms.Clause]:

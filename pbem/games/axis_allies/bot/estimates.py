@@ -9,8 +9,8 @@ from typing import NamedTuple
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Domain, Stats, Unit
 
-STEEPNESS = 0.75  # how fast the odds follow the ratio of strengths
-PARTING_SHOT = 0.1  # the hits that a beaten force adds in its last round, for each pip that it began with
+STEEPNESS = 1.0  # how fast the odds follow the ratio of strengths
+PARTING_SHOT = 0.06  # the hits that a beaten force adds in its last round, for each pip that it began with
 
 
 class Combatant(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies.bot import distances
 from pbem.games.axis_allies.bot.draft import Draft
-from pbem.games.axis_allies.bot.estimates import Army, Combatant, army, attack, defence, defending, estimate
+from pbem.games.axis_allies.bot.estimates import Army, Combatant, army, attack, defence, defending, estimate, price
 from pbem.games.axis_allies.bot.threats import Threats, find_threats
 from pbem.games.axis_allies.bot.worth import worths
 from pbem.games.axis_allies.economy.placement import limit, usable_complexes
@@ -18,7 +18,7 @@ from pbem.games.axis_allies.model.units import Unit
 SAFE = 0.3  # the enemy's chance that a complex's garrison may leave open
 REPLY = 0.7  # the share of its possible gains that the enemy makes, since it cannot attack everywhere
 SKIRMISH = 0.45  # and the share of its gains in units, against the least of garrisons
-AN_ARMY = 10  # against so many units, it is the whole
+AN_ARMY = 24  # against units that cost so much, it is the whole
 GROUND = 0.7  # the share of a territory's worth that is lost with it, since it may be retaken
 OUR_CAPITAL = 3  # and the share for a capital, since the game may be lost with it
 OPEN_DOOR = 0.6  # the further share for a territory left empty, which costs nothing to take or to cross
@@ -206,7 +206,7 @@ class Evaluation(Draft):
             taken = space in self.book.land and any(each.domain == "land" for each in waves[0])
             return Reply(taken, taken * (REPLY + OPEN_DOOR) * (stake + 1))
         # To attack a few units, the enemy must leave a few of its own open to our next attack.
-        share = min(SKIRMISH + (1 - SKIRMISH) * len(defenders) / AN_ARMY, 1)
+        share = min(SKIRMISH + (1 - SKIRMISH) * price(defenders) / AN_ARMY, 1)
         holds, trade = 1.0, 0.0
         for wave in waves:
             battle = estimate(wave, defenders, self._flak.get(space, 0))

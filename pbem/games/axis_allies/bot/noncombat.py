@@ -99,7 +99,7 @@ def _air_movers(board: Evaluation) -> tuple[list[Mover], dict[tuple[str, str], i
         reach = in_range(board, unit)
         appeal = board.appeal(unit.kind, [s for s in reach if is_airfield(board, s)], board.air_pull)
         for field in appeal:
-            appeal[field] += AT_HOME * any(not board.flies(other) for other in board.mine(field))
+            appeal[field] += AT_HOME * min(len(board.only("land", board.mine(field))), 4) / 4
         for zone in filter(board.book.sea.__contains__, reach):
             if places := _deck_space(board, zone, unit, airborne):
                 room[DECK, zone] = places

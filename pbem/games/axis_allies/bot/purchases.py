@@ -5,6 +5,7 @@ from collections import Counter
 from pbem.games.axis_allies.bot import attacks
 from pbem.games.axis_allies.bot.attacks import neutral_to_violate
 from pbem.games.axis_allies.bot.basket import Basket
+from pbem.games.axis_allies.bot.estimates import defending
 from pbem.games.axis_allies.bot.evaluation import SAFE, Evaluation
 from pbem.games.axis_allies.bot.placing import building_sites
 from pbem.games.axis_allies.bot.shipbuilding import CROWD, buy_convoy, buy_submarines, waiting_troops
@@ -25,7 +26,15 @@ RICH = 30  # with less cash than this, nothing goes on research or a complex
 
 
 def _capital_in_danger(board: Evaluation) -> bool:
-    return board.is_besieged(board.book.capital[board.power])
+    """Says whether the capital would be in danger with only half of the cash spent on its defence."""
+    capital, basket = board.book.capital[board.power], Basket(board)
+    infantry = _infantry(basket)
+    recruits = defending(board.kind(infantry)) * (basket.cash // 2 // basket.price(infantry)) if infantry else []
+    return board.danger(capital, recruits[: board.capacity(capital)]) > SAFE
+
+
+def _infantry(basket: Basket) -> str:
+    return basket.cheapest(lambda stats: stats.domain == "land" and stats.fights)
 
 
 def _is_ahead(board: Evaluation) -> bool:
@@ -125,7 +134,7 @@ def _aircraft(board: Evaluation, basket: Basket) -> None:
 
 def _troops(board: Evaluation, basket: Basket, pressed: bool) -> None:
     """Buys infantry with some artillery and armor, then better units for any cash that finds no room."""
-    infantry = basket.cheapest(lambda stats: stats.domain == "land" and stats.fights)
+    infantry = _infantry(basket)
     if not infantry:
         return
     artillery = basket.cheapest(lambda stats: stats.supports)
@@ -140,8 +149,6 @@ def _troops(board: Evaluation, basket: Basket, pressed: bool) -> None:
         )
         if not (any(map(basket.take, due)) or basket.take(infantry)):
             break
-    for better in filter(None, (armor, artillery)):
-        while basket.exchange(infantry, better):
+    for old, new in ((infantry, armor), (infantry, artillery), (artillery, armor), (armor, fighter)):
+        while old and new and basket.exchange(old, new):
             pass
-    while fighter and basket.exchange(armor or infantry, fighter):
-        pass

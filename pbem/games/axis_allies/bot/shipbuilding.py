@@ -23,6 +23,7 @@ from pbem.games.axis_allies.movement.carriers import own_aircraft
 CROWD = 12  # with this many troops waiting for ships, more of them would be no use
 MOST_SAVED = 60
 MOST_SUBS = 4
+WEAR = 0.5  # the share of their price that subs must earn in their first attack
 
 
 def waiting_troops(board: Evaluation, port: str) -> int:
@@ -105,7 +106,7 @@ def _with_fighters(board: Evaluation, fleet: Sequence[Unit], new: Sequence[str])
 
 
 def buy_submarines(board: Evaluation, basket: Basket) -> None:
-    """Buys subs if they would outlast the enemy's turn, and then gain more than they cost in an attack."""
+    """Buys subs if they would outlast the enemy's turn, and then have an attack that pays."""
     kind = basket.cheapest(lambda stats: stats.domain == "sea" and stats.first_strike)
     if not kind or any(board.kind(bought).domain == "sea" for bought in basket.kinds):
         return
@@ -139,4 +140,4 @@ def _profit_of_subs(board: Evaluation, kind: str, count: int, zone: str) -> floa
     if not gains:
         return 0
     risk = board.risk(zone, [*garrison, *defending(stats) * count]) - board.risk(zone, garrison)
-    return max(gains) - max(risk, 0) - count * stats.cost
+    return max(gains) - max(risk, 0) - count * stats.cost * WEAR

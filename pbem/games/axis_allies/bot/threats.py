@@ -2,17 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from pbem.games.axis_allies.bot.distances import steps_to, surface_routes
+from pbem.games.axis_allies.combat.forces import arriving
 from pbem.games.axis_allies.model.loads import fullest_load, kinds_of
+from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.units import Unit
+from pbem.games.axis_allies.movement.carriers import own_aircraft
 from pbem.games.axis_allies.movement.routes import in_range
+from pbem.games.axis_allies.odds.reach import Reach, at_next_attack
+from pbem.record.dice.source import NoDice
 
 Threats = dict[str, dict[str, list[Unit]]]  # by the space threatened, then by power
 
 
 def find_threats(position: Position) -> Threats:
+    """Goes by range alone for most spaces, since to try every attack under the rules would take seconds."""
+    position = Position(position.book, position.state.copy())
+    # Our aircraft may fly off, and leave the way open to a blitz.
+    position.state.remove(unit for unit in own_aircraft(position) if unit.space in position.book.land)
     threats: Threats = {}
     for power in position.book.enemies_of(position.power):
         stacks: dict[tuple[str, str], list[Unit]] = defaultdict(list)
@@ -21,7 +31,19 @@ def find_threats(position: Position) -> Threats:
                 stacks[unit.space, unit.kind].append(unit.rested())
         for space, units in (*_attacks(position, power, stacks), *_landings(position, stacks)):
             threats.setdefault(space, {}).setdefault(power, []).extend(units)
+    _check_complexes(position, threats)
     return threats
+
+
+def _check_complexes(position: Position, threats: Threats) -> None:
+    """Where troops threaten one of our complexes, takes the attack that `Threats` would show a player."""
+    play = Play(position.book, position.state, NoDice())
+    reach = cache(lambda power: Reach(at_next_attack(play, power)))
+    for site in (unit.space for unit in position.all_mine() if position.stats(unit).produces):
+        for power, units in threats.get(site, {}).items():
+            if position.has("land", units):
+                attackers = {unit.id for unit in arriving(reach(power).attack(site), site)}
+                units[:] = [unit for unit in position.state.of(power) if unit.id in attackers]
 
 
 def _attacks(
