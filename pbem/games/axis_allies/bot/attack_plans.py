@@ -124,7 +124,9 @@ class _Planner:
                     self.board.from_harbour.get(landing_zone(detachment.voyage), 0) - 1, 0
                 )
             if self.target not in self.board.land_pull:
-                gain -= SIDESHOW * sum(self.board.stats(unit).cost for unit in detachment.units if detachment.voyage)
+                gain -= SIDESHOW * sum(
+                    self.board.stats(unit).cost for unit in detachment.units if detachment.voyage
+                )
             elif pull.get(origin, 0) < pull.get(self.target, 0):
                 gain += ADVANCE * len(detachment.units)
             elif not detachment.voyage:

@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 from pbem.games.axis_allies.bot import distances
 from pbem.games.axis_allies.bot.draft import Draft
-from pbem.games.axis_allies.bot.estimates import Army, Combatant, army, attack, defence, defending, estimate, price
+from pbem.games.axis_allies.bot.estimates import (
+    Army,
+    Combatant,
+    army,
+    attack,
+    defence,
+    defending,
+    estimate,
+    price,
+)
 from pbem.games.axis_allies.bot.threats import Threats, find_threats
 from pbem.games.axis_allies.bot.worth import worths
 from pbem.games.axis_allies.economy.placement import limit, usable_complexes

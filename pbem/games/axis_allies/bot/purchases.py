@@ -29,7 +29,9 @@ def _capital_in_danger(board: Evaluation) -> bool:
     """Says whether the capital would be in danger with only half of the cash spent on its defence."""
     capital, basket = board.book.capital[board.power], Basket(board)
     infantry = _infantry(basket)
-    recruits = defending(board.kind(infantry)) * (basket.cash // 2 // basket.price(infantry)) if infantry else []
+    recruits = (
+        defending(board.kind(infantry)) * (basket.cash // 2 // basket.price(infantry)) if infantry else []
+    )
     return board.danger(capital, recruits[: board.capacity(capital)]) > SAFE
 
 

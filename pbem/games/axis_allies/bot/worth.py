@@ -11,12 +11,13 @@ COMPLEX = 8
 CAPITAL = 60  # besides the cash in it
 CITY = 6
 DECISIVE_CITY = 30  # once a side is within two of winning
-WITHIN_REACH = 10  # of the income that wins
+WITHIN_REACH = 16  # of an income that wins
+DECISIVE_INCOME = 9  # the further turns that income counts for, when it is about to win
 
 
 def worths(position: Position) -> dict[str, float]:
     book = position.book
-    turns = TURNS_OF_INCOME * (2 if _income_could_win(position) else 1)
+    turns = TURNS_OF_INCOME + DECISIVE_INCOME * _nearness_to_winning_income(position)
     city = DECISIVE_CITY if _cities_could_win(position) else CITY
     found: dict[str, float] = {}
     for name, land in book.land.items():
@@ -33,9 +34,10 @@ def worths(position: Position) -> dict[str, float]:
     return found
 
 
-def _income_could_win(position: Position) -> bool:
-    ways = (way for way in victories(position.book) if way.income)
-    return any(side_income(position, way.side) + WITHIN_REACH >= way.income for way in ways)
+def _nearness_to_winning_income(position: Position) -> float:
+    """Returns 0 while no side is within reach of an income that wins, rising to 1 as one gets there."""
+    gaps = [way.income - side_income(position, way.side) for way in victories(position.book) if way.income]
+    return min(max(1 - min(gaps, default=WITHIN_REACH) / WITHIN_REACH, 0), 1)
 
 
 def _cities_could_win(position: Position) -> bool:
