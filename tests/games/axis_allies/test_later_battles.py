@@ -145,3 +145,19 @@ def test_stranded_fighters_are_sent_or_split_in_plain_words(club, start, answer,
     fighters = [units.get(space, {}).get("Germany", {}).get("fighter", 0) for space in ("Norway", "SZ 5")]
     assert fighters == [ashore, 2 - ashore]
     assert verify(club.export()).passed
+
+
+def test_a_ruling_on_a_die_strands_fighters_and_only_then_shows_where_they_were_to_land(club, start):
+    start(SECOND_1942, CARRIERS, "[units.carrier]\ndefence = 0")
+    club.reply(AXIS, "Defend SZ 6: stranded fighters land 1 in SZ 5, the rest in Norway")
+    club.reply(ALLIES, "Combat: 1 submarine from SZ 7 to SZ 6\nBattle SZ 6: retreat after round 1")
+    miss = 5 if club.rolls()[0]["faces"] == [6] else 6
+    assert "stranded fighters" not in words_of(club.rule(f"Set roll 1 to {miss}")[ALLIES])
+    assert club.show()["units"]["SZ 6"] == {"Germany": {"carrier": 1, "fighter": 2}}
+    report = words_of(club.rule(f"Set roll {club.rolls()[-1]['number']} to 1")[ALLIES])
+    assert "1 in SZ 5, the rest in Norway" in report
+    assert club.show()["units"]["Norway"] == {"Germany": {"fighter": 1}}
+    assert verify(club.export()).passed
+    club.rule("Roll back to step 1, new dice")
+    assert club.show()["units"]["SZ 6"] == {"Germany": {"carrier": 1, "fighter": 2}}
+    assert verify(club.export()).passed

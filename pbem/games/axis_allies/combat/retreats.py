@@ -19,8 +19,8 @@ RETREAT: Veto[[Position, str]] = Veto()
 """Forbids the attackers to retreat from a space, in its battle or before it."""
 FREE_TO_LEAVE: Value[list[Unit], [Position, str]] = Value()
 """Gives the attackers in a space that a retreat takes out of the battle. The others fight on."""
-RETREATS_UNBIDDEN: Value[bool, [Position, str]] = Value()
-"""Says whether attackers that have no order about it retreat from a space now."""
+RETREATS_UNBIDDEN: Value[bool, [Position, FirePlan, int]] = Value()
+"""Says whether attackers that have no order about it retreat, and do not fight the round of that number."""
 ODDS_ARE_BELOW: Value[bool, [Play, Battle, int]] = Value()
 """Says whether the attack's chance is now below that percentage."""
 AIRCRAFT_AT_RISK: Value[bool, [Position, str]] = Value()
@@ -162,7 +162,8 @@ def wants_to_retreat(play: Play, battle: Battle, plan: FirePlan) -> bool:
     only_aircraft = not on_surface(play, attackers)
     if stance or orders or asking:
         return stance == "save air" and only_aircraft
-    return play.book.value(RETREATS_UNBIDDEN, space in play.book.land and only_aircraft, play, space)
+    saves_air = space in play.book.land and only_aircraft
+    return play.book.value(RETREATS_UNBIDDEN, saves_air, play, plan, battle.round + 1)
 
 
 def _is_due(play: Play, battle: Battle, order: forms.Retreat) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import dropwhile
 
+from pbem.games.axis_allies.combat.defenceless import in_range
 from pbem.games.axis_allies.combat.idle_losses import LOSSES_NAMED
 from pbem.games.axis_allies.combat.plan import FIRE_PLAN, FirePlan
 from pbem.games.axis_allies.combat.retreats import RETREATS_UNBIDDEN
@@ -51,10 +52,11 @@ def warn_if_named_early(play: Play, seat: str, clause: forms.Lose) -> None:
 
 
 @rule.on(RETREATS_UNBIDDEN)
-def flee_when_left_alone(retreating: bool, position: Position, space: str) -> bool:
+def flee_when_helpless(retreating: bool, position: Position, plan: FirePlan, number: int) -> bool:
+    """Turns transports back once they are under fire, and nothing that is with them has a target."""
     kinds = _transports(position.book)
-    alone = all(unit.kind in kinds for unit in position.attackers(space))
-    return retreating or (alone and any(unit.kind not in kinds for unit in position.defenders(space)))
+    under_fire = any(unit.kind in kinds for unit in in_range(position, plan, "defender", number))
+    return retreating or (under_fire and not in_range(position, plan, "attacker", number))
 
 
 @rule.on(MOVE_FAULTS)
