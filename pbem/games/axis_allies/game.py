@@ -27,6 +27,7 @@ from pbem.games.axis_allies.turn.added_orders import open_pregame, skip_pregame
 from pbem.games.axis_allies.turn.decisions import has_lapsed, open_decisions, question_id, turn_id
 from pbem.games.axis_allies.turn.dice_orders import stakes
 from pbem.games.axis_allies.turn.phases import begin_next_turn, next_power, phase_names, phase_number, skip_to
+from pbem.games.axis_allies.turn.unit_search import omitted_notes
 from pbem.games.axis_allies.views import case_files, summary, turns_ahead
 from pbem.games.axis_allies.views.battle_rules import rules_behind
 from pbem.games.axis_allies.views.examples import examples
@@ -35,7 +36,6 @@ from pbem.games.axis_allies.views.preview import account
 from pbem.games.axis_allies.views.recap import recap, short_recap, tales
 from pbem.games.axis_allies.views.sample_turn import sample_turns
 from pbem.games.axis_allies.views.wording import worded
-from pbem.games.axis_allies.turn.unit_search import omitted_notes
 from pbem.games.protocol import (
     BadSetup,
     Choice,

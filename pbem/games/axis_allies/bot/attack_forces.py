@@ -11,9 +11,9 @@ from pbem.games.axis_allies.bot.evaluation import Evaluation
 from pbem.games.axis_allies.bot.fleets import SEAWORTHY, Trip, gathered, peaceful_routes, trips_for
 from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.units import Unit
-from pbem.games.axis_allies.movement.by_sea import landing_zone
 from pbem.games.axis_allies.movement.carriers import is_airfield, nearest_airfield, own_aircraft
 from pbem.games.axis_allies.movement.routes import Route, in_range
+from pbem.games.axis_allies.movement.transports import landing_zone
 
 SAFE_FIELD = 0.7  # the enemy's chance against a territory that aircraft may still count on
 

@@ -10,7 +10,7 @@ from pbem.games.axis_allies.bot.evaluation import Evaluation, some_counts
 from pbem.games.axis_allies.bot.fleets import gathered
 from pbem.games.axis_allies.bot.worth import TURNS_OF_INCOME
 from pbem.games.axis_allies.model.units import Unit
-from pbem.games.axis_allies.movement.by_sea import landing_zone
+from pbem.games.axis_allies.movement.transports import landing_zone
 
 WORTH_TRYING = 0.72
 FOR_A_CAPITAL = 0.55

@@ -52,7 +52,7 @@ class Casualties:
         self._carrying = {
             n: riders[rank[0].id]
             for n, rank in enumerate(self.ranks)
-            if rank[0].unarmed and rank[0].id in riders
+            if rank[0].id in riders and (rank[0].unarmed or position.stats(rank[0]).drops)
         }
         self.marked: list[Unit] = []
         self.damaged: list[Unit] = []
@@ -177,10 +177,10 @@ class Casualties:
         return usual.index(unit.kind) if unit.kind in usual else len(usual) + self.position.stats(unit).cost
 
     def _expendable(self, unit: Unit) -> tuple[int, ...]:
-        """Sorts a kind: the unarmed, the landed, the emptiest ship, the weakest, the shortest of range."""
+        """Sorts a kind: the unarmed, the landed, the emptiest, the weakest, the shortest of range."""
         position = self.position
         stats = position.stats(unit)
-        riders = position.state.passengers(unit) if stats.domain == "sea" else []
+        riders = position.state.passengers(unit) if stats.domain == "sea" or stats.drops else []
         return (
             not unit.unarmed,
             self.came(unit) != LANDED,

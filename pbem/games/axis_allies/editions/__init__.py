@@ -25,6 +25,7 @@ _SINCE_REVISED = (
     "sub-hunters",
     "air-leaves-assault",
     "stranded-fighters-fly",
+    "canals",
     "closed-neutrals",
     "installations-stop-blitz",
     "subs-pass-under",

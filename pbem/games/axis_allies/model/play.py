@@ -44,6 +44,17 @@ class Tie(NamedTuple):
     question: Problem
 
 
+class Shipment(NamedTuple):
+    """The judge found this voyage for a line of the mail, and a later line may add troops to it."""
+
+    given: ParsedOrder
+    ship: Unit  # as it was before
+    voyage: forms.Voyage
+    via: frozenset[str]  # the zones that the player named
+    changes: tuple[tuple[Unit, Unit], ...]  # the ship and its cargo, before and after
+    report: Event
+
+
 @dataclass
 class Picks:
     """Chooses among like units or complexes that differ. The first is the best guess."""
@@ -85,6 +96,7 @@ class Play(Position):
         self.searches = 0  # carried out so far
         self.searched = 0  # points of work spent on other picks than the first
         self.in_hand = ParsedOrder(Order("", "", Line(0, "")), forms.Undo())  # the order being carried out
+        self.shipments: tuple[Shipment, ...] = ()
         self.moved_by: dict[int, Line] = {}  # to name the line when units are checked together
 
     @property

@@ -14,19 +14,44 @@ from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement.named_twice import is_ordered, recalled
 from pbem.games.axis_allies.movement.routes import spread
 from pbem.games.axis_allies.movement.select_units import own_units, ranked, too_few
-from pbem.games.axis_allies.movement.transports import sail, to_unload, transports_in
-from pbem.text.problems import Problem, ambiguous, gathering, illegal
+from pbem.games.axis_allies.movement.shared_voyages import (
+    leave_room,
+    loads_mix,
+    record,
+    shared_voyages,
+    troops_to_come,
+)
+from pbem.games.axis_allies.movement.transports import landing_zone, sail, to_unload, transports_in
+from pbem.text.problems import Problem, Refused, ambiguous, gathering, illegal
 from pbem.text.words import listed
 
 
 def find_voyages(play: Play, order: forms.Move) -> None:
     """Ships land units that were ordered across, onto or off the water with no transport named."""
-    mixing = any(stats.carries_mixed for stats in play.book.kinds.values())
-    for force in [order.force] if mixing else [(group,) for group in order.force]:
-        for group in force:
+    for force in [order.force] if loads_mix(play) else [(group,) for group in order.force]:
+        # Cargo may have sailed already, on a transport that an earlier line took.
+        for group in () if order.origin in play.book.sea and shared_voyages(play, order) else force:
             _check_present(play, group, order.origin)
+        to_come = troops_to_come(play, order)
         while force:
-            force = _without(force, _one_voyage(play, replace(order, force=force)))
+            force = _without(force, _ship_some(play, replace(order, force=force), to_come))
+
+
+def _ship_some(play: Play, order: forms.Move, to_come: Cargo) -> Cargo:
+    """Ships one load, and returns it. An earlier line's transport comes first, unless it must go further."""
+    shared = shared_voyages(play, order)
+    direct, longer = ([each for each in shared if each.is_longer == way] for way in (False, True))
+    chosen = play.picks.among([*direct, None, *longer])
+    if not chosen:
+        load = leave_room(play, forms.count_kinds(order.force), to_come)
+        try:
+            return _one_voyage(play, replace(order, force=_part(order.force, load)) if load else order)
+        except Refused:
+            if direct or not longer:
+                raise
+            chosen = longer[0]
+    play.adopt(chosen.play)
+    return chosen.cargo
 
 
 def _check_present(play: Play, group: Group, origin: str) -> None:
@@ -52,6 +77,9 @@ class _Tried(NamedTuple):
     cargo: Cargo
     moves: int
     play: Play
+    start: Play
+    ship: Unit
+    via: tuple[str, ...] = ()  # the zones by which another line sails the ship
 
     @property
     def carried(self) -> int:
@@ -75,7 +103,7 @@ def _one_voyage(play: Play, order: forms.Move) -> Cargo:
     by_ship = {ship: found for ship in fleet if (found := _legal_voyages(play, ship, order, problems))}
     by_ship = {ship: voyages for ship, voyages in by_ship.items() if ship.owner == play.power} or by_ship
     again = [
-        tried
+        tried._replace(via=earlier.order.via)
         for earlier in sailed_earlier
         for tried in _legal_voyages(earlier.play, earlier.ship, order, [])
         if earlier.arrives(tried.play)
@@ -85,10 +113,7 @@ def _one_voyage(play: Play, order: forms.Move) -> Cargo:
             f"No transport can take {forms.spell(order.force)} from {order.origin} to {order.destination}."
         )
         because = f" {problems[0].reason}" if problems else ""
-        fix = "Check that one with room is within range."
-        if any(ship.beach == order.destination and play.stats(ship).carries_mixed for ship in fleet):
-            fix += " Troops share a transport only if they are on one line, or in one voyage."
-        raise illegal("no-transport", reason + because, fix, "SE-8.2")
+        raise illegal("no-transport", reason + because, "Check that one with room is within range.", "SE-8.2")
     # Of transports that do not differ, one is enough to try.
     unlike = {ship for ship, *_ in ranked(play, fleet)}
     able = [voyages for ship, voyages in by_ship.items() if ship in unlike]
@@ -105,8 +130,8 @@ def _one_voyage(play: Play, order: forms.Move) -> Cargo:
     ):
         reason = f"That voyage would start a sea battle in {chosen.zone}, where you send no other unit."
         raise ambiguous("which-voyage", reason, f'If you mean it, write "{chosen.voyage}".')
+    record(chosen.start, chosen.play, chosen.ship, chosen.voyage, frozenset((*order.via, *chosen.via)))
     play.adopt(chosen.play)
-    play.echo(chosen.voyage)
     return chosen.cargo
 
 
@@ -120,7 +145,7 @@ def _legal_voyages(play: Play, ship: Unit, order: forms.Move, problems: list[Pro
             sail(trial, ship, legs, sailed)
             owner = "" if ship.owner == play.power else ship.owner
             voyage = forms.Voyage(order.phase, ship.space, tuple(sailed), owner=owner)
-            found.setdefault(landing_zone(voyage), _Tried(voyage, cargo, moves, trial))
+            found.setdefault(landing_zone(voyage), _Tried(voyage, cargo, moves, trial, play, ship))
     return list(found.values())
 
 
@@ -159,10 +184,6 @@ def _likeliest(play: Play, options: list[_Tried]) -> _Tried:
         asking = ambiguous("which-voyage", "More than one voyage would do that.", f"Write {choices}.")
         play.picks.ties.append(Tie(point, rivals, play.in_hand, asking.problems[0]))
     return chosen
-
-
-def landing_zone(order: forms.Voyage) -> str:
-    return [order.origin, *(leg.space for leg in order.legs if isinstance(leg, forms.Sail))][-1]
 
 
 def _possible_voyages(

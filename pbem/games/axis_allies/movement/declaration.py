@@ -22,9 +22,11 @@ IN_PASSING: Listing[PendingAction, [Play, Unit, str]] = Listing()
 ATTACK_DECLARED: Reaction[[Play, PendingAction]] = Reaction()
 """Runs for each action that combat movement has put on the agenda, before any dice."""
 CHOSEN_BATTLES: Listing[str, [Play]] = Listing()
-"""Gives the sea zones that are not hostile, and where the combat orders attack the enemy's ships."""
+"""Gives the sea zones where the combat orders attack ships that they could have left alone."""
 HAS_ERRAND: Value[bool, [Play, Unit]] = Value()
-"""Says whether a ship's combat move has a point, even if it attacks nothing."""
+"""Says whether the combat move of a ship or an aircraft has a point, even if it attacks nothing."""
+MUST_ATTACK: Value[bool, [Position, str]] = Value()
+"""Says whether the power's units in a space attack there, even if no order tells them to."""
 
 
 def movers(play: Play) -> list[Unit]:
@@ -114,7 +116,7 @@ def _pointless(play: Play, unit: Unit) -> Problem | None:
     if (play.defenders(unit.space) and play.is_contested(unit.space)) or play.is_neutral(unit.space):
         return None
     if stats.domain == "air":
-        return None if _flight_has_point(play, unit) else quiet
+        return None if play.book.value(HAS_ERRAND, _flight_has_point(play, unit), play, unit) else quiet
     return None if has_errand(play, unit) else quiet
 
 
@@ -171,7 +173,8 @@ def declare_combat(play: Play) -> None:
     agenda = dict.fromkeys(action for unit in units for action in _actions(play, unit))
     # Units that began the turn among enemies, or in their land, and stayed are in a battle too.
     for space in sorted({unit.space for unit in play.all_mine()}):
-        if (play.is_hostile(space) or space in play.turn.fronts) and play.attackers(space):
+        must = play.book.value(MUST_ATTACK, play.is_hostile(space), play, space)
+        if (must or space in play.turn.fronts) and play.attackers(space):
             agenda[PendingAction("battle", space)] = None
     for unit in units:
         if not play.flies(unit):

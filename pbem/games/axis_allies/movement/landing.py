@@ -70,7 +70,7 @@ def land_on_decks(play: Play) -> Iterator[Problem]:
                 play.state.change(unit, done=True)
     waiting = _waiting_for_decks(play)
     if len(play.turn.need_decks) - len(waiting) + len(deck_plan(play, waiting)) < play.turn.decks_owed:
-        yield _carrier_must_come(waiting)
+        yield _carrier_must_come(play, waiting)
 
 
 def _no_deck(play: Play, aircraft: Unit) -> Problem:
@@ -91,10 +91,12 @@ def _waiting_for_decks(position: Position) -> list[Unit]:
     return [unit for unit in own_aircraft(position) if unit.id in needy and not unit.done] if needy else []
 
 
-def _carrier_must_come(needy: list[Unit]) -> Problem:
+def _carrier_must_come(position: Position, needy: list[Unit]) -> Problem:
     where = listed(sorted({unit.space for unit in needy}))
     reason = f"Only a carrier can save your fighters in {where}, so one that can come must come."
     fix = "Under Noncombat:, bring the carrier with room for them, and land them on it."
+    if position.book.has_rule_on(DECKS_TO_COME):
+        fix += " If you bought one for them, place it there with room on its deck."
     return Problem("carrier-must-come", reason, fix, "SE-7.6", knock_on=True)
 
 
@@ -107,7 +109,7 @@ def check_rescue(play: Play, doomed: list[Unit]) -> Iterator[Problem]:
         return
     needy = [unit for unit in doomed if unit.id in play.turn.need_decks]
     if len(play.turn.need_decks) - len(needy) < play.turn.decks_owed:
-        yield _carrier_must_come(needy)
+        yield _carrier_must_come(play, needy)
 
 
 def rescue(position: Position) -> list[Move | Land]:

@@ -71,6 +71,10 @@ def _no_such_ship(play: Play, order: forms.Voyage) -> Refused:
     return illegal("no-units", f"{owner} has no transport in {order.origin}.", fix)
 
 
+def landing_zone(order: forms.Voyage) -> str:
+    return [order.origin, *(leg.space for leg in order.legs if isinstance(leg, forms.Sail))][-1]
+
+
 def transports_in(play: Play, zone: str) -> list[Unit]:
     return [u for u in play.state.at(zone) if play.stats(u).carries and play.book.allied(u.owner, play.power)]
 

@@ -12,10 +12,10 @@ from pbem.games.axis_allies.model.play import ParsedOrder, Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Listing
 from pbem.games.axis_allies.model.units import Unit
-from pbem.games.axis_allies.movement.by_sea import landing_zone
 from pbem.games.axis_allies.movement.carriers import goes_to_sea, nearest_airfield, nearest_deck
 from pbem.games.axis_allies.movement.declaration import choose_battles
 from pbem.games.axis_allies.movement.routes import Route, length, spread
+from pbem.games.axis_allies.movement.transports import landing_zone
 from pbem.games.axis_allies.odds.convoys import best_voyages
 from pbem.games.axis_allies.turn.added_orders import skip_pregame
 from pbem.games.axis_allies.turn.phases import carry_out, phases, phases_ahead, skip_to

@@ -16,7 +16,7 @@ from pbem.games.axis_allies.model.units import Unit
 from pbem.games.axis_allies.movement import landing
 from pbem.games.axis_allies.movement.carriers import own_aircraft
 from pbem.games.axis_allies.movement.routes import FLIGHT_HOME, Route, safest_flight
-from pbem.games.axis_allies.turn.pending import BATTLES_OVER
+from pbem.games.axis_allies.turn.pending import BATTLES_OVER, PREVIEW
 from pbem.games.axis_allies.turn.phases import PHASES, Phase
 from pbem.games.protocol import Event
 from pbem.text.problems import Problem
@@ -67,11 +67,21 @@ def roll_as_noncombat_closes(phases: tuple[Phase, ...], position: Position) -> t
 
 
 def _warn_of_guns(play: Play) -> None:
-    if not play.queue and (guns := sorted({gun for way in _guns_ahead(play).values() for gun in way})):
+    if not play.queue and (guns := _guns_passed(play)):
         play.warn(
-            f"Your aircraft fly over guns in {listed(guns)}, which fire when you place or end the turn. "
+            f"Your aircraft fly over guns in {guns}, which fire when you place or end the turn. "
             "Until then, Undo takes the flights back (ED-9.3)."
         )
+
+
+@rule.on(PREVIEW)
+def warn_in_a_dry_run(play: Play, action: PendingAction, _: bool) -> None:
+    if action == _ACTION:
+        play.warn(f"Guns in {_guns_passed(play)} will fire at your aircraft in noncombat movement (ED-9.3).")
+
+
+def _guns_passed(position: Position) -> str:
+    return listed(sorted({gun for way in _guns_ahead(position).values() for gun in way}))
 
 
 def _all_can_land(play: Play) -> Iterator[Problem]:

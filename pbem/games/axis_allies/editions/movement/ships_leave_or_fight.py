@@ -1,17 +1,48 @@
-"""Ships that begin their turn in a hostile zone leave in combat movement, or attack there (ED-6.7)."""
+"""Ships that begin their turn in a hostile zone leave in combat movement, or attack there (ED-6.7).
+
+A carrier's fighters may leave too. If the ships all go without them, they attack only when ordered to.
+"""
 
 from collections.abc import Iterator
 
+from pbem.games.axis_allies.model import forms
 from pbem.games.axis_allies.model.play import Play
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.rule import Rule
 from pbem.games.axis_allies.model.units import Unit
+from pbem.games.axis_allies.movement.declaration import CHOSEN_BATTLES, HAS_ERRAND, MUST_ATTACK
 from pbem.games.axis_allies.movement.select_units import WHAT_IT_DID
 from pbem.games.axis_allies.turn.decisions import NOTES
 
 rule = Rule(
     "ships-leave-or-fight", "Ships that begin their turn in a hostile zone must leave under Combat, or attack"
 )
+
+
+@rule.on(HAS_ERRAND)
+def fighters_leave_too(has_errand: bool, play: Play, unit: Unit) -> bool:
+    left = unit.start in play.book.sea and bool(play.enemy_ships(unit.start))
+    return has_errand or (play.flies(unit) and left and not play.is_hostile(unit.space))
+
+
+def _only_fighters_stayed(position: Position, space: str) -> bool:
+    units = position.attackers(space) if space in position.book.sea else []
+    return bool(units) and all(position.flies(unit) and not unit.path for unit in units)
+
+
+@rule.on(MUST_ATTACK)
+def ships_must(must: bool, position: Position, space: str) -> bool:
+    return must and not _only_fighters_stayed(position, space)
+
+
+@rule.on(CHOSEN_BATTLES)
+def fighters_may(play: Play) -> list[str]:
+    spaces = sorted({unit.space for unit in play.all_mine()})
+    zones = [zone for zone in spaces if _only_fighters_stayed(play, zone) and play.is_hostile(zone)]
+    named = {form.space for _, form in play.secrets if isinstance(form, forms.Attack)}
+    # A Battle line is secret until its battle is over, and the attack is not.
+    chosen = play.decided("fighters attack", lambda: sorted(named & set(zones))) if zones else []
+    return [zone for zone in zones if zone in chosen]
 
 
 @rule.on(NOTES)

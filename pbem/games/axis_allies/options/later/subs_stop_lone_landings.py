@@ -22,7 +22,8 @@ def _lands_past_subs(play: Play, zone: str) -> bool:
 
 @rule.on(HAS_ERRAND)
 def escort(has_errand: bool, play: Play, ship: Unit) -> bool:
-    return has_errand or (bool(play.stats(ship).attack) and _lands_past_subs(play, ship.space))
+    is_warship = bool(play.stats(ship).attack) and not play.flies(ship)
+    return has_errand or (is_warship and _lands_past_subs(play, ship.space))
 
 
 @rule.on(MOVE_FAULTS)
