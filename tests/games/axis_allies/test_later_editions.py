@@ -1,5 +1,6 @@
 """Games of the later editions are founded, seated and set up as a GM would do it."""
 
+import json
 import re
 
 import pytest
@@ -114,3 +115,18 @@ def test_a_replay_gives_this_editions_rules_and_not_those_that_they_replace(club
 
 def test_every_rule_of_an_edition_is_on_some_editions_list():
     assert set(RULES.values()) == {rule for rules in EDITIONS.values() for rule in rules}
+
+
+def test_a_letter_has_the_plural_that_the_record_cannot(club):
+    """A GM's own scenario could have a cruiser in a released record, which must still verify."""
+    club.new(players=SIX, scenario="anniversary-1941")
+    letter = words_of(club.reply(AXIS, "Buy 2 ca")[AXIS])
+    assert "Buy: 2 cruisers" in letter
+    assert '"Buy: 2 cruiser"' in json.dumps([entry.body for entry in club.journal()])
+
+
+def test_a_unit_that_the_edition_lacks_is_not_taken_for_another(club):
+    club.new(players=FIVE, scenario="revised")
+    answer = club.reply(ALLIES, "Buy 1 cruiser")[ALLIES]
+    assert answer.letter.template == "refused"
+    assert "destroyer, carrier and battleship" in words_of(answer)

@@ -11,17 +11,7 @@ from typing import ClassVar, Literal
 from pbem.text.words import counted
 
 # Records hold canonical text, so a kind that was ever written with no plural must stay so.
-_PLURALS = {
-    "fighter",
-    "bomber",
-    "transport",
-    "submarine",
-    "carrier",
-    "battleship",
-    "destroyer",
-    "cruiser",
-    "silo",
-}
+PLURALS = {"fighter", "bomber", "transport", "submarine", "carrier", "battleship", "destroyer", "silo"}
 
 ALL = -1
 """As a count: as many as there are."""
@@ -44,7 +34,7 @@ class Group:
     def spelt(self, adjective: str = "") -> str:
         if self.kind == EVERYTHING and adjective:
             return f"{adjective} everything"
-        kind = f"{self.kind}s" if self.count not in (0, 1) and self.kind in _PLURALS else self.kind
+        kind = f"{self.kind}s" if self.count not in (0, 1) and self.kind in PLURALS else self.kind
         count = "all" if self.count == ALL else str(self.count or "")
         return " ".join(filter(None, (count, adjective, self.owner, kind)))
 

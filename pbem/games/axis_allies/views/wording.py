@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from pbem.games.axis_allies.model.forms import PLURALS
 from pbem.games.axis_allies.model.rulebook import Rulebook
 
 _BARE_BATTLE = re.compile(r"\bBattle ([^:\n]+):(?= *$|  \()", re.MULTILINE)
@@ -11,7 +12,7 @@ _BARE_BATTLE = re.compile(r"\bBattle ([^:\n]+):(?= *$|  \()", re.MULTILINE)
 def worded(book: Rulebook, orders: str) -> str:
     """Returns canonical orders with units by their names and no empty Battle line. They read the same."""
     for kind, stats in book.kinds.items():
-        if stats.label and kind in orders:
+        if (stats.label or kind not in PLURALS) and kind in orders:
             pattern = rf"(?:\b(\d+) ((?:[\w-]+ ){{0,2}}?))?\b{re.escape(kind)}\b"
             orders = re.sub(pattern, partial(_named, book, kind), orders)
     return _BARE_BATTLE.sub(r"Attack \1", orders)

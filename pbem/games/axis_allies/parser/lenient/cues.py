@@ -260,7 +260,7 @@ EVERYDAY_PLACES = frozenset(_EVERYDAY_PLACES.split())
 """These begin or abbreviate the name of a space, but are English unless they stand where a space would."""
 
 _NO_SLIPS = """train trains trap thank think thinks force start task tasks talk army arms armed complete again
-    finish fright fight does"""
+    finish fright fight does cruiser cruisers"""
 NO_SLIPS = frozenset(_NO_SLIPS.split())
 """These are close to the name of a unit or a space, but are more likely meant as they stand."""
 
