@@ -128,5 +128,5 @@ def test_a_letter_has_the_plural_that_the_record_cannot(club):
 def test_a_unit_that_the_edition_lacks_is_not_taken_for_another(club):
     club.new(players=FIVE, scenario="revised")
     answer = club.reply(ALLIES, "Buy 1 cruiser")[ALLIES]
-    assert answer.letter.template == "refused"
+    assert answer.letter.template == "refusal"
     assert "destroyer, carrier and battleship" in words_of(answer)
