@@ -17,6 +17,8 @@ from tests.support.paths import ROOT
 
 OUTSIDE = ROOT.parent / "shared" / "cases" / "triplea-odds.json"
 BATTLES = json.loads(OUTSIDE.read_text(encoding="utf-8")) if OUTSIDE.is_file() else []
+LATER = OUTSIDE.with_name("editions") / "odds.json"
+LATER_BATTLES = json.loads(LATER.read_text(encoding="utf-8")) if LATER.is_file() else []
 AGAINST_THE_RULES = ("sea-12v12", "all-techs-sea", "R1-baltic")
 """They place a defending submarine's hit before a transport's. SE-10.4 has the lower value first."""
 
@@ -44,6 +46,14 @@ def test_a_battle_worked_out_elsewhere_agrees(battle):
         flags += [word for name in battle[f"{side}_tech"] for word in (f"--{side}-tech", name)]
     found = odds(battle["attackers"], battle["defenders"], *flags)
     assert {name: found[name] for name in battle["exact"]} == pytest.approx(battle["exact"], abs=1e-6)
+
+
+@pytest.mark.parametrize("battle", [pytest.param(battle, id=battle["name"]) for battle in LATER_BATTLES])
+def test_a_battle_of_a_later_edition_worked_out_elsewhere_agrees(battle):
+    names = ("scenario", "bombard", "bombard_cruisers", "attacker_loses", "defender_loses")
+    flags = [f"--{name.replace('_', '-')}={battle[name]}" for name in names if battle[name]]
+    found = odds(battle["attackers"], battle["defenders"], *flags)
+    assert {name: found[name] for name in battle["exact"]} == pytest.approx(battle["exact"], abs=0.001)
 
 
 @outside(against_the_rules=True)

@@ -73,6 +73,9 @@ SMALL = [
     battle(ANNIVERSARY, SEA, "1 sub, 2 ftr", "1 sub, 1 dd, 1 bb", "Defend: subs stay", options=("low-luck",)),
     battle(ANNIVERSARY, SEA, "1 sub, 1 ftr", "1 sub, 1 dd", "Defend: lose destroyer; Defend: subs stay"),
     battle(ANNIVERSARY, SEA, "1 dd, 1 ftr", "2 sub, 1 trn"),
+    battle(
+        ANNIVERSARY, SEA, "1 sub, 1 ftr", "1 sub, 1 dd, 1 trn", "Defend: lose destroyer; Defend: subs stay"
+    ),
     battle(ANNIVERSARY, SEA, "1 ca, 1 bmb", "1 sub, 1 dd, 1 trn", "Defend: subs submerge before round 1"),
     battle(SECOND, SEA, "1 dd, 1 ca", "2 sub, 1 trn", "Defend: subs submerge before round 1"),
     battle(SECOND, SEA, "1 ca, 1 trn", "2 sub, 1 trn", "Defend: 1 sub submerges before round 1"),

@@ -9,6 +9,7 @@ from tests.support.paths import ROOT
 
 FOLDER = ROOT.parent / "shared" / "cases"
 FILES = [FOLDER / "rules.toml", FOLDER / "typed.toml", FOLDER / "triplea-turns.toml"]
+FILES += sorted(FOLDER.glob("editions/*.toml"))
 if not all(path.is_file() for path in FILES):
     pytest.skip("there are no outside cases beside the checkout", allow_module_level=True)
 

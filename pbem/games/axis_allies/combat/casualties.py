@@ -1,10 +1,11 @@
 """An order of loss decides which unit takes a hit (SE-10.3, SE-20.1, SE-20.2)."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from pbem.games.axis_allies.combat.plan import OrderOfLoss
-from pbem.games.axis_allies.combat.targets import Hit, can_hit, is_flak
+from pbem.games.axis_allies.combat.targets import Hit, Kinds, can_hit, is_flak
 from pbem.games.axis_allies.model.forms import LANDED, OVERLAND
 from pbem.games.axis_allies.model.position import Position
 from pbem.games.axis_allies.model.state import Loss
@@ -94,19 +95,27 @@ class Casualties:
         return victim
 
     def take(self, hits: Iterable[Hit], whole_volley: bool) -> None:
-        """Takes the hits in order.
+        """Takes the hits in order, or shares out a whole volley's so that the order of loss is kept."""
+        scored = list(hits)
+        if not whole_volley or len(set(scored)) < 2:
+            for targets in scored:
+                self.hit(targets)
+            return
+        fallen: list[Unit] = []
+        while True:
+            kinds = (rank[0].kind for rank in self.ranks if self._suffice(scored, [*fallen, rank[0]]))
+            if not (victim := self.hit(Kinds(tuple(kinds)))):
+                return
+            fallen.append(victim)
 
-        In a whole volley, one that has no target left changes places with an earlier one that has.
-        """
-        fallen: list[tuple[Hit, Unit]] = []
-        for targets in hits:
-            if victim := self.hit(targets):
-                fallen.append((targets, victim))
-            elif whole_volley:
-                for earlier, unit in fallen:
-                    if can_hit(self.position, targets, unit) and self.hit(earlier):
-                        fallen.remove((earlier, unit))
-                        break
+    def _suffice(self, hits: list[Hit], victims: list[Unit]) -> bool:
+        """Says whether each victim can be given a hit of its own."""
+        sorts = set(hits)
+        takes = [{each for each in sorts if can_hit(self.position, each, unit)} for unit in victims]
+        groups = (set(group) for size in range(len(sorts) + 1) for group in combinations(sorts, size))
+        return all(
+            sum(own <= group for own in takes) <= sum(hit in group for hit in hits) for group in groups
+        )
 
     def after_hit(self, count: Count, targets: Hit) -> Count:
         rank = self._chosen(count, targets)

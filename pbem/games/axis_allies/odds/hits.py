@@ -7,6 +7,7 @@ import numpy as np
 
 from pbem import work
 from pbem.games.axis_allies.combat.plan import SIDES, Pool, PoolDice, Volley, throw
+from pbem.games.axis_allies.combat.targets import Hit
 from pbem.games.axis_allies.odds.limits import check_cells
 from pbem.games.axis_allies.odds.states import Chances, Numbers, SideStates
 
@@ -95,9 +96,10 @@ class Fire:
             cells = leaves.shape[1] * scores.shape[1] * max(len(scores), len(walk))
             check_cells(cells)
             budget.reserve(cells // 12)
-            fallen = walk[leaves]
             if whole_volley and n == 1 and kinds[1] != "any":
-                fallen = _none_wasted(fallen, leaves, enemy.open_to(kinds[1]))
+                fallen = _shared_out(enemy, order, (kinds[0], kinds[1]), (leaves.shape[1], walk.shape[1]))
+            else:
+                fallen = walk[leaves]
             leaves = fallen.reshape(len(walk), -1)
             chances = kept_possible(chances[:, :, None] * scores[:, None, :]).reshape(len(scores), -1)
             firsts: dict[bytes, int] = {}
@@ -119,16 +121,21 @@ class Fire:
         return _summed(self._leaves[state], self._chances.T)
 
 
-def _none_wasted(fallen: Numbers, first: Numbers, open_to_second: Numbers) -> Numbers:
-    """Lets hits of a second kind that found no target change places with earlier ones that took theirs.
+def _shared_out(enemy: SideStates, order: int, kinds: tuple[Hit, Hit], counts: tuple[int, int]) -> Numbers:
+    """Returns the states that two kinds of hit leave together, by state and the number of each.
 
-    `first` has the states that the first kind leaves, by state and number of hits. `fallen` has those that
-    both kinds leave, by state and the number of each.
+    The order of loss takes them as if they could fall anywhere, until one kind is used up on the units
+    that the other cannot hit. That is how `Casualties.take` shares them out.
     """
-    still_open = open_to_second[first][:, :, None]
-    taken = open_to_second[:, None, None] - still_open
-    wasted = np.maximum(np.arange(fallen.shape[2]) - still_open, 0)
-    return np.asarray(first[fallen, np.minimum(taken, wasted)], np.intp)
+    start, firsts, seconds = np.indices((len(enemy), *counts))
+    only_first, only_second = (enemy.open_to("any") - enemy.open_to(other) for other in kinds[::-1])
+    by_first, by_second, by_either = (enemy.after_hit[order, kind] for kind in (*kinds, "any"))
+    now: Numbers = start
+    for taken in range(sum(counts) - 2):
+        following = np.where(only_second[start] - only_second[now] < seconds, by_either[now], by_first[now])
+        following = np.where(only_first[start] - only_first[now] < firsts, following, by_second[now])
+        now = np.where(taken < firsts + seconds, following, now)
+    return now
 
 
 def _summed(labels: Numbers, rows: Chances) -> tuple[Numbers, Chances]:

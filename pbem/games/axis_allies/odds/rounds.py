@@ -12,6 +12,7 @@ import numpy as np
 from pbem import work
 from pbem.games.axis_allies.combat.fire import casualties
 from pbem.games.axis_allies.combat.plan import OTHER_SIDE
+from pbem.games.axis_allies.combat.targets import Hit
 from pbem.games.axis_allies.model.state import Side
 from pbem.games.axis_allies.odds.exchanges import Exchanges, Round, Shots, Stage, Stages
 from pbem.games.axis_allies.odds.hits import kept_possible
@@ -127,9 +128,12 @@ class Solver:
             plans.append(replace(plan, losses={**plan.losses, side: matchup.against_aircraft}))
 
         incoming = [v for v in plan.volleys if v.side != side and v.fires_from(matchup.round)]
+        hits: list[Hit] = [volley.hit for volley in incoming]
+        if plan.whole_volley and plan.space in matchup.position.book.sea:
+            hits.append("any")  # by which two kinds of hit are shared out
         return SideStates(
             [casualties(matchup.position, each, side, matchup.units(side), plan.space) for each in plans],
-            [volley.hit for volley in incoming],
+            hits,
             [each.most for each in matchup.exits(side)],
             matchup.departures if side == "defender" else (),
             plan.defenceless if side == "defender" else (),
