@@ -75,8 +75,10 @@ def test_aircraft_are_not_left_alone_beside_a_tank():
 
 def test_tanks_take_no_ground_that_would_cost_them_their_lives():
     def attacks(behind):
-        units = {"Ukraine": "Germany: 5 armor", "Caucasus": "USSR: 4 infantry", "Persia": behind}
-        return bool(battles(sketch("Germany", units, owners=dict.fromkeys(["Karelia", "Russia"], "Germany"))))
+        units = {"Syria-Iraq": "Germany: 4 armor", "Persia": "UK: 2 infantry", "India": behind}
+        africa = ["Anglo-Egypt Sudan", "Belgian Congo", "French Equatorial Africa", "Italian East Africa"]
+        owners = dict.fromkeys(["Syria-Iraq", "Kenya-Rhodesia", *africa], "Germany")
+        return bool(battles(sketch("Germany", units, owners=owners)))
 
     assert attacks("UK: 1 aa")
     assert not attacks("UK: 9 infantry, 4 fighters")
