@@ -143,8 +143,12 @@ def test_a_transport_takes_a_mixed_load():
     )
 
 
-def test_defenceless_transports_are_sunk():
-    units = {"Germany": "Germany: 1 fighter", "SZ 5": "UK: 3 transports"}
+@pytest.mark.parametrize(
+    ("space", "kind"), [("Germany", "fighter"), ("SZ 6", "carrier"), ("SZ 5", "submarine")]
+)
+def test_defenceless_transports_are_sunk(space, kind):
+    units = {"SZ 5": "UK: 3 transports"}
+    units[space] = "; ".join(filter(None, (units.get(space), f"Germany: 1 {kind}")))
     table = sketch("Germany", units, scenario=ANNIVERSARY).finish_turn()
     assert not table.state.of("UK")
 
