@@ -45,7 +45,9 @@ def demo(tmp_path_factory):
     return run
 
 
-@pytest.mark.parametrize(("scenario", "first"), [("darkest-hour", "Germany"), ("1962", "USSR")])
+@pytest.mark.parametrize(
+    ("scenario", "first"), [("darkest-hour", "Germany"), ("1962", "USSR"), ("anniversary-1941", "Germany")]
+)
 def test_bots_play_a_round_that_verifies_and_every_mail_is_left_as_a_file(demo, scenario, first):
     output, folder = demo("--scenario", scenario, "--rounds", "1")
     assert f"{first} to move, round 2" in output

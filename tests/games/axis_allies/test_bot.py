@@ -31,6 +31,7 @@ from tests.support.axis_allies.bot_games import (
     allowed,
     everything,
     pairs,
+    scenario_for,
     sketch,
     units_in,
 )
@@ -137,7 +138,7 @@ def test_the_bot_plays_each_other_scenario(scenario):
 
 @pytest.mark.parametrize("option", plugin.options)
 def test_the_bot_plays_under_each_option(option):
-    assert_played(opening(option))
+    assert_played(opening(option, scenario=scenario_for(option)))
 
 
 @pytest.mark.parametrize("pair", pairs("classic")[:5], ids="+".join)
@@ -158,10 +159,10 @@ def test_the_bot_plays_under_all_options_at_once(scenario, first):
 def test_options_that_conflict_make_no_game(conflict):
     for options in (conflict, conflict[::-1]):
         with pytest.raises(BadSetup, match="cannot be used together"):
-            Table(options=options)
+            Table(options=options, scenario=scenario_for(*options))
 
 
-@pytest.mark.parametrize("option", sorted(set(plugin.options) - set(allowed("1962"))))
+@pytest.mark.parametrize("option", sorted(set(allowed("classic")) - set(allowed("1962"))))
 def test_an_option_that_the_scenario_refuses_makes_no_game(option):
     with pytest.raises(BadSetup, match=f"cannot be played with the option {option}"):
         Table(options=[option], scenario="1962")

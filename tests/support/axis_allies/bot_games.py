@@ -4,12 +4,11 @@ import json
 import re
 import time
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from random import Random
 
 from pbem.games import registry
-from pbem.games.axis_allies import plugin
 from pbem.games.axis_allies.options import OPTIONS
 from pbem.games.protocol import Submission
 from pbem.games.stepping import numbered, take_step
@@ -28,9 +27,17 @@ def compatible(options):
     return not any(conflict <= set(options) for conflict in CONFLICTS)
 
 
+@cache
 def allowed(scenario):
-    refused = load_scenario(scenario).get("refuses", ())
-    return [name for name in plugin.options if name not in refused]
+    facts = load_scenario(scenario)
+    edition, refused = facts.get("edition", "classic"), facts.get("refuses", ())
+    suited = (rule.name for rule in OPTIONS if not rule.editions or edition in rule.editions)
+    return [name for name in suited if name not in refused]
+
+
+def scenario_for(*options):
+    """The first scenario that has all these options."""
+    return next(name for name in (*SCENARIOS, *LATER_SCENARIOS) if set(options) <= set(allowed(name)))
 
 
 def pairs(scenario):
