@@ -239,3 +239,13 @@ def test_the_bot_plays_the_later_editions(scenario, options):
     assert table.state.round == 3
     assert table.reported("battle")
     assert not [text for _, text in table.mails if "anyway" in text]
+
+
+def test_a_side_that_is_far_ahead_wears_down_a_capital_that_no_one_attack_could_take():
+    def attacks(reserve):
+        units = {"Germany": "Germany: 20 infantry", "Eastern Europe": "USSR: 20 infantry", "Brazil": reserve}
+        owners = dict.fromkeys(["Eastern Europe", "Southern Europe", "Ukraine", "Finland-Norway"], "USSR")
+        return "Germany" in battles(sketch("USSR", units, owners=owners))
+
+    assert attacks("USA: 80 infantry")
+    assert not attacks("USA: 1 infantry")

@@ -14,6 +14,7 @@ from pbem.games.axis_allies.movement.transports import landing_zone
 
 WORTH_TRYING = 0.72
 FOR_A_CAPITAL = 0.55
+OVERWHELMING = 4  # times the enemy's forces
 USE = {"land": 0.04, "sea": 0.08, "air": 0.13}  # the share of its cost that a unit could gain elsewhere
 INITIATIVE = 1.0  # what any attack gains by tying the enemy down, in IPCs
 VOYAGE = 0.6  # what a transport could have gained by ferrying
@@ -28,7 +29,14 @@ class Plan(NamedTuple):
     detachments: Sequence[Detachment]
 
 
+def _is_last_stand(board: Evaluation, target: str) -> bool:
+    """Says whether the target is a capital that our side can afford to wear down by lost battles."""
+    return target in board.book.capital.values() and board.lead >= OVERWHELMING
+
+
 def least_chance(board: Evaluation, target: str) -> float:
+    if _is_last_stand(board, target):
+        return 0
     if board.is_hostile(target) and board.start.attackers(target):
         return 0  # units that lie among enemies must fight
     return FOR_A_CAPITAL if target in board.book.capital.values() else WORTH_TRYING
@@ -102,7 +110,8 @@ class _Planner:
             # A complex or a city is of no use unless it is kept.
             income = TURNS_OF_INCOME * board.book.land[self.target].value
             ground -= reply.chance * max(ground - income, 0) / 2
-        trade = battle.defenders_lost - board.caution * battle.attackers_lost
+        caution = 1 / OVERWHELMING if _is_last_stand(board, self.target) else board.caution
+        trade = battle.defenders_lost - caution * battle.attackers_lost
         return INITIATIVE + trade + ground - battle.wins * reply.cost
 
     def _relief(self) -> float:

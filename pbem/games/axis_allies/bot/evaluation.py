@@ -1,5 +1,6 @@
 """The bot judges what is worth taking, and what the enemy's reply would cost it in each space."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from math import log2, sqrt
@@ -84,6 +85,15 @@ class Evaluation(Draft):
         rich = [mass for mass in masses if stakes[mass] >= A_FRONT] or masses
         contested = [mass for mass in rich if 5 * sum(map(self.start.is_friendly, mass)) >= len(mass)]
         return {name: pull[name] for mass in contested or rich for name in mass}
+
+    @cached_property
+    def lead(self) -> float:
+        """Gives the price of our side's forces, as a multiple of the enemy's."""
+        forces = Counter[bool]()
+        for unit in self.start.state.units():
+            if self.stats(unit).fights and unit.owner in self.book.powers:
+                forces[self.book.allied(unit.owner, self.power)] += self.stats(unit).cost
+        return forces[True] / max(forces[False], 1)
 
     @cached_property
     def caution(self) -> float:

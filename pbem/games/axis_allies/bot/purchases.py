@@ -18,7 +18,7 @@ from pbem.games.axis_allies.movement.declaration import MOVE_FEE, movers
 from pbem.games.axis_allies.turn.phases import phase_number, phases
 
 RESEARCH_SHARE = 0.2
-LEAD = 1.5
+LEAD = 1.5  # with forces so much the larger, a side can spare cash for a gamble
 INFANTRY_A_GUN = 3
 INFANTRY_A_TANK = 4
 A_UNIT = 4  # the IPCs that it takes to fill one place at a complex
@@ -39,20 +39,11 @@ def _infantry(basket: Basket) -> str:
     return basket.cheapest(lambda stats: stats.domain == "land" and stats.fights)
 
 
-def _is_ahead(board: Evaluation) -> bool:
-    """Says whether our side has so much the larger forces that it can spare cash for a gamble."""
-    forces = Counter[bool]()
-    for unit in board.state.units():
-        if board.stats(unit).fights and unit.owner in board.book.powers:
-            forces[board.book.allied(unit.owner, board.power)] += board.stats(unit).cost
-    return forces[True] > LEAD * forces[False]
-
-
 def research(board: Evaluation) -> None:
     cash = board.state.cash[board.power]
     table = table_of(board.book, board.power)
     unknown = [name for name in table if name not in developed(board, board.power)]
-    affordable = cash >= RICH and _is_ahead(board) and not _capital_in_danger(board)
+    affordable = cash >= RICH and board.lead > LEAD and not _capital_in_danger(board)
     if unknown and board.luck("research") < RESEARCH_SHARE and affordable:
         dice = max(cash // 3 // max(board.book.scenario.research_cost, 1), 1)
         if not board.add(forms.Research(dice)):
