@@ -46,7 +46,7 @@ AXIS, ALLIES = ("Germany", "Japan"), ("USSR", "UK", "USA")
 @pytest.fixture(scope="module")
 def game():
     """Playing it is itself the audit: see Table.send. benchmarks/bot_games.py plays many more."""
-    return Table(1).play(last_round=6)
+    return Table(3).play(last_round=6)
 
 
 @cache
@@ -109,7 +109,7 @@ def test_aircraft_are_landed_and_purchases_placed(game):
 
 def test_mails_depend_on_the_position_alone(game):
     script = "from tests.support.axis_allies.bot_games import Table;"
-    script += "print(Table(1).play(last_round=2).mails)"
+    script += "print(Table(3).play(last_round=2).mails)"
     elsewhere = subprocess.run(
         [sys.executable, "-c", script],
         cwd=ROOT,

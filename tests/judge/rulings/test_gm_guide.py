@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.club import GM, USSR, words_of
+from tests.support.club import FIVE, GM, USSR, words_of
 from tests.support.paths import DOCS
 
 pytestmark = pytest.mark.slow
@@ -17,6 +17,7 @@ LINES = [
     for cell in re.findall(r"^\| (`.*?) \|", RULINGS, re.MULTILINE)
     for line in re.findall("`(.*?)`", cell)
 ]
+IN_ANNIVERSARY = [line for line in LINES if re.search("damage|waiting units", line)]
 FIRST = {
     "Allow changed orders for USSR": "Roll back to step 0, keep dice",
     "Set option low-luck to on": "Roll back to step 0, new dice",
@@ -26,7 +27,15 @@ FIRST = {
 }
 
 
-@pytest.mark.parametrize("line", LINES)
+@pytest.mark.parametrize("line", IN_ANNIVERSARY)
+def test_a_line_for_anniversary_is_a_ruling_there(club, line):
+    club.new(players=FIVE | {"Italy": FIVE["Germany"]}, scenario="anniversary-1941")
+    club.rule("Set damage in Germany to 5\nSet UK waiting units to 1 armor")
+    report = club.rule(line)[GM]
+    assert club.journal()[-1].body["acts"][0]["line"] == line, words_of(report)
+
+
+@pytest.mark.parametrize("line", [line for line in LINES if line not in IN_ANNIVERSARY])
 def test_a_line_of_the_guide_is_a_ruling_in_its_canonical_words(opened, load_dice, line):
     club = opened
     load_dice(attacker=6, defender=6)
