@@ -1,7 +1,7 @@
 """A host's own house rule imports only this module. docs/developing/house-rules.md walks through one.
 
-The names in capitals are hooks, except FIRST_ROUND, which is a value for a volley's `rounds`. Each hook is
-described where it is declared, beside the code that calls it. These are the usual ones:
+The names in capitals are hooks, except FIRST_ROUND, for a volley's `rounds`, and CLASSIC_ONLY, for a rule's
+`editions`. Each hook is described where it is declared, beside the code that calls it. The usual ones are:
 
     UNIT_STATS      changes a unit's cost, move or combat values for the whole game
     FIRE_PLAN       changes who fires at what in one battle, or in some of its rounds
@@ -106,7 +106,7 @@ from pbem.games.axis_allies.model.position import (
     STEP,
     Position,
 )
-from pbem.games.axis_allies.model.rule import ReportLine, Rule
+from pbem.games.axis_allies.model.rule import CLASSIC_ONLY, ReportLine, Rule
 from pbem.games.axis_allies.model.rulebook import TECHNOLOGIES, UNIT_KINDS, UNIT_STATS, Rulebook
 from pbem.games.axis_allies.model.scenario import Victory
 from pbem.games.axis_allies.model.state import Battle, PendingAction, Side, SpaceMark
