@@ -12,6 +12,8 @@ from pbem.games.protocol import BadSetup
 from pbem.scenario_loader import load_scenario
 from tests.support.club import GM, words_of
 
+pytestmark = pytest.mark.slow
+
 ALLIES, AXIS, OTHER = "allies@example.org", "axis@example.org", "other@example.org"
 SIX = dict.fromkeys(("Germany", "Japan", "Italy"), AXIS) | dict.fromkeys(("USSR", "UK", "USA"), ALLIES)
 FIVE = {power: address for power, address in SIX.items() if power != "Italy"}

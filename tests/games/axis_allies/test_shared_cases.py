@@ -7,6 +7,8 @@ import pytest
 from pbem.audit.cases import judge_case, read_cases
 from tests.support.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 FOLDER = ROOT.parent / "shared" / "cases"
 FILES = [FOLDER / "rules.toml", FOLDER / "typed.toml", FOLDER / "triplea-turns.toml"]
 FILES += sorted(FOLDER.glob("editions/*.toml"))

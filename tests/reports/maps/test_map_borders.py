@@ -23,6 +23,8 @@ from tests.support.map_scenes import (
     spaces,
 )
 
+pytestmark = pytest.mark.slow
+
 CLASSIC = find_drawing("classic")
 SCENARIOS = drawn_scenarios()
 every_board = pytest.mark.parametrize("board", SCENARIOS)

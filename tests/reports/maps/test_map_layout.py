@@ -27,6 +27,8 @@ from tests.support.map_scenes import (
     spaces,
 )
 
+pytestmark = pytest.mark.slow
+
 CLASSIC = classic()
 BACKGROUNDS = [SEA, NEUTRAL, PAPER, *(each.land for each in COLOURS if each.usual)]
 SCENES = {"opening": opening(), "eastern front": eastern_front(), "crowded": crowded()}
