@@ -68,9 +68,8 @@ def _write(board: Evaluation) -> Sequence[forms.Form]:
     while True:
         phase, written = board.phase, len(board.orders)
         if not phase.barred and phase.name in _PLANS:
-            if (
-                not (board.purchase or board.turn.repairs) or phase.name != "buy"
-            ):  # starting that again would cancel it
+            has_spent = phase.name == "buy" and (board.purchase or board.turn.repairs)
+            if not has_spent:  # starting that again would cancel it
                 phase.start(board)
             _PLANS[phase.name](board)
         if phase.name == "end":

@@ -52,7 +52,8 @@ def _combatants(stats: Stats, pips: float, cargo: int = 0) -> list[Combatant]:
     """Returns a unit, after one that costs nothing for each hit that it can take and survive."""
     defenceless = stats.domain == "sea" and not stats.defence
     unit = Combatant(defenceless, stats.cost + cargo, pips, stats.domain, stats.hits != "sea")
-    return [Combatant(False, 0, 0, stats.domain)] * (stats.hit_points - 1) + [unit]
+    spare_hits = [Combatant(False, 0, 0, stats.domain) for _ in range(stats.hit_points - 1)]
+    return [*spare_hits, unit]
 
 
 def defence(position: Position, units: Iterable[Unit]) -> list[Combatant]:
@@ -128,7 +129,8 @@ def _strengths(force: Army, enemy: Army, flak: int = 0) -> list[float]:
 
 def _losses(winner: list[float], loser: list[float], chance: float, exponent: float) -> float:
     """Returns how many units a side loses in the middling one of its victories, given both strengths."""
-    left = winner[0] - loser[0] * (chance / (2 - chance)) ** (1 / exponent)
+    losers_luck = (chance / (2 - chance)) ** (1 / exponent)
+    left = winner[0] - loser[0] * losers_luck
     most = len(winner) - 2
     whole = next((count for count in range(most) if winner[count + 1] < left), most)
     part = (winner[whole] - left) / (winner[whole] - winner[whole + 1] or 1)

@@ -50,11 +50,8 @@ def option_faults(
         elif value.lower() == "off":
             continue
         elif not _takes(rule, value.lower()):
-            wanted = (
-                "a number from 1 to 99"
-                if rule.number
-                else f"either {listed(['on', 'off', *rule.values], 'or')}"
-            )
+            words = listed(["on", "off", *rule.values], "or")
+            wanted = "a number from 1 to 99" if rule.number else f"either {words}"
             fix = f"Write {name}={'on' if rule.number is None else rule.number}."
             yield name, ScenarioError((), f"The option {name} is {wanted}, not {value}.", fix)
         elif rule.editions and scenario.edition not in rule.editions:
