@@ -10,7 +10,7 @@ from pbem.games.axis_allies.model.rulebook import Rulebook
 from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.purchases import check_research_cost, read_purchase
-from pbem.games.axis_allies.parser.tokens import Token
+from pbem.games.axis_allies.parser.tokens import Token, split_after
 from pbem.games.axis_allies.parser.vocabulary import HEDGES
 from pbem.text.names import Names
 from pbem.text.problems import ambiguous, illegal, write_like
@@ -68,11 +68,7 @@ def _refuse_a_technology(phrase: Phrase, terms: Sequence[Token]) -> None:
 
 def _apart_from_units(terms: list[Token]) -> tuple[list[Token], list[Token]]:
     """Splits a list such as "1 die for jets, 6 inf" into its research and its other items."""
-    items: list[list[Token]] = [[]]
-    for term in terms:
-        items[-1].append(term)
-        if term.word in _BETWEEN:
-            items.append([])
+    items = split_after(terms, _BETWEEN)
 
     def is_research(item: list[Token]) -> bool:
         return any(term.word in ("research", "dice") or term.text == "chart" for term in item)

@@ -112,6 +112,16 @@ def shapes(tokens: Sequence[Token]) -> list[str]:
     return [token.word or token.kind for token in tokens]
 
 
+def split_after(tokens: Sequence[Token], words: Sequence[str]) -> list[list[Token]]:
+    """Splits a list into its items, each with the word that ends it."""
+    items: list[list[Token]] = [[]]
+    for token in tokens:
+        items[-1].append(token)
+        if token.word in words:
+            items.append([])
+    return items
+
+
 def is_only_a_place(token: Token) -> bool:
     """Tells whether a token is a place that cannot be a power, as "Germany" can."""
     return token.kind == "place" and not token.power

@@ -16,7 +16,7 @@ from pbem.games.axis_allies.model.units import Improvement, Stats, Technology, a
 from pbem.games.axis_allies.parser.context import Context
 from pbem.games.axis_allies.parser.phrase import Phrase
 from pbem.games.axis_allies.parser.purchases import read_purchase, read_research
-from pbem.games.axis_allies.parser.tokens import Token
+from pbem.games.axis_allies.parser.tokens import Token, split_after
 from pbem.games.axis_allies.turn.decisions import CHOICES, offered_after
 from pbem.games.protocol import Choice, Data
 from pbem.record.dice.source import Purpose
@@ -98,11 +98,7 @@ def _read_lots(context: Context, phrase: Phrase, all_for_upgrades: bool) -> None
 
 def _read_among_purchases(context: Context, phrase: Phrase) -> bool:
     """Reads a line like "buy 1 die for upgrades (5), 6 inf"."""
-    items: list[list[Token]] = [[]]
-    for term in phrase.rest:
-        items[-1].append(term)
-        if term.word in _BETWEEN:
-            items.append([])
+    items = split_after(phrase.rest, _BETWEEN)
     lots = [item for item in items if any(term.text in _NAMES for term in item)]
     if any(term.units for lot in lots for term in lot):
         return False
